@@ -1,0 +1,1 @@
+"""Alinea puts paragraph breaks where a good writer would."""
