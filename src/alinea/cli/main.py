@@ -1,0 +1,72 @@
+"""Picks the command, runs it, and turns a failure into one line."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from alinea.errors import AlineaError, OptionError
+
+# name: (summary, the extra that it needs). The module `alinea.cli.<name>` is imported only when
+# it runs, and has `configure(parser) -> None` and `run(arguments) -> int`, the exit status.
+COMMANDS: dict[str, tuple[str, str | None]] = {
+    "split": ("divide text or files into paragraphs", None),
+}
+
+FAILED, MISUSED, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    try:
+        status = _run(sys.argv[1:] if argv is None else argv)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes standard output again at exit, and would complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return PIPE_CLOSED
+    except (AlineaError, OSError) as error:
+        report(error)
+        return MISUSED if isinstance(error, OptionError) else FAILED
+    return status
+
+
+def report(error: AlineaError | OSError) -> None:
+    message = str(error)
+    if isinstance(error, OSError) and error.strerror:
+        message = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    print("alinea:", *message.splitlines(), file=sys.stderr)
+
+
+def _run(argv: Sequence[str]) -> int:
+    parser = argparse.ArgumentParser(
+        prog="alinea", description="Puts paragraph breaks where a good writer would."
+    )
+    parser.add_argument("--version", action="store_true", help="show the version and exit")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+    for name, (summary, _) in COMMANDS.items():
+        commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
+    if argv and argv[0] in COMMANDS:
+        return _run_command(argv[0], commands.choices[argv[0]], argv[1:])
+    if not parser.parse_args(argv).version:
+        parser.print_help(sys.stderr)
+        return MISUSED
+    print("alinea", import_module("importlib.metadata").version("alinea"))
+    return 0
+
+
+def _run_command(name: str, parser: argparse.ArgumentParser, argv: Sequence[str]) -> int:
+    try:
+        command = import_module(f"alinea.cli.{name}")
+        command.configure(parser)
+        status: int = command.run(parser.parse_args(argv))
+    except ModuleNotFoundError as error:
+        extra = COMMANDS[name][1]
+        if extra is None:
+            raise
+        raise AlineaError(
+            f"`alinea {name}` needs {error.name}; install it with: pip install 'alinea[{extra}]'"
+        ) from error
+    return status
