@@ -1,0 +1,1 @@
+"""Scoring a system's paragraphs against the authors' own."""
