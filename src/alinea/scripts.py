@@ -1,0 +1,40 @@
+"""What differs between writing systems: where spaces go, and what counts as punctuation."""
+
+import re
+from collections.abc import Iterable
+
+UNSPACED = (
+    "\u3001-\u30ff\u31f0-\u31ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\uff01-\uff9f"
+    "\U00020000-\U0003134f"
+)
+"""The characters of Japanese and Chinese, as the inside of a regular-expression class."""
+
+_UNSPACED_CHARACTER = re.compile(f"[{UNSPACED}]")
+# Marks that both kinds of script use; the letters beyond them decide.
+_SHARED_MARKS = "“”‘’…‥—―─"
+# Captions keep the marks inside a word or number: don't, well-known, 3.5.
+_PUNCTUATION = re.compile(r"(?!(?<=\w)['’-]\w|(?<=\d)[.,:]\d)(?:[^\w\s%$&]|_)+")
+_SPACE_BETWEEN_UNSPACED = re.compile(f"(?<=[{UNSPACED}]) | (?=[{UNSPACED}])")
+
+
+def joiner(before: str, after: str) -> str:
+    """What goes between two runs of text on one line: a space, or nothing in Japanese."""
+    edges = before[-8:].rstrip(_SHARED_MARKS)[-1:] + after[:8].lstrip(_SHARED_MARKS)[:1]
+    return "" if _UNSPACED_CHARACTER.search(edges) else " "
+
+
+def join(parts: Iterable[str]) -> str:
+    pieces: list[str] = []
+    for part in filter(None, parts):
+        pieces += (joiner(pieces[-1], part), part) if pieces else (part,)
+    return "".join(pieces)
+
+
+def without_punctuation(text: str) -> str:
+    """The words alone, with a space where each mark stood."""
+    return " ".join(_PUNCTUATION.sub(" ", text).split())
+
+
+def unpunctuated(text: str) -> str:
+    """The text as automatic captions would give it: lower case, with no punctuation."""
+    return _SPACE_BETWEEN_UNSPACED.sub("", without_punctuation(text)).lower()
