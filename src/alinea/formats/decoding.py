@@ -1,5 +1,7 @@
 """Bytes to text, and back in the same encoding."""
 
+import codecs
+import re
 from dataclasses import dataclass
 
 from charset_normalizer import from_bytes
@@ -7,9 +9,14 @@ from charset_normalizer import from_bytes
 from alinea.errors import InputError, OptionError
 from alinea.formats.limits import MAX_TEXT_BYTES, check_size
 
-# UTF-16 is named by its byte order, so that a mark is decoded, and written back, as a character.
-ENCODINGS = ["utf_8", "utf_16_le", "utf_16_be", "cp1252", "cp932"]
+ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp932"]
 BOM = "\ufeff"
+
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_NOT_TEXT = (
+    "it is not text in UTF-8, UTF-16, Windows-1252 or Shift_JIS;"
+    " if it is text in another encoding, name that with --encoding"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,18 +33,33 @@ class Decoded:
 
 def decode(data: bytes, encoding: str | None = None) -> Decoded:
     check_size(len(data), MAX_TEXT_BYTES, "the text")
-    if encoding is None:
-        match = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0).best()
-        if match is None:
-            raise InputError(
-                "it is not text in UTF-8, UTF-16, Windows-1252 or Shift_JIS;"
-                " if it is text, name its encoding with --encoding"
-            )
-        encoding = match.encoding
     try:
-        text = data.decode(encoding)
+        codec = _keeping_bom(encoding or _detect(data), data)
+        text = data.decode(codec)
     except LookupError:
         raise OptionError(f"{encoding!r} is not a known text encoding") from None
     except UnicodeError as error:
         raise InputError(f"{error}; name the right encoding with --encoding") from None
-    return Decoded(text.removeprefix(BOM), encoding, text.startswith(BOM))
+    if encoding is None and _is_binary(text[:8000]):
+        raise InputError(_NOT_TEXT)
+    return Decoded(text.removeprefix(BOM), codec, text.startswith(BOM))
+
+
+def _detect(data: bytes) -> str:
+    # Prose that mentions a charset does not declare one, and odd prose is still prose.
+    match = from_bytes(data, cp_isolation=ENCODINGS, preemptive_behaviour=False, threshold=1).best()
+    if match is None:
+        raise InputError(_NOT_TEXT)
+    return match.encoding
+
+
+def _keeping_bom(encoding: str, data: bytes) -> str:
+    """The name under which a byte-order mark is read and written like any other character."""
+    name = codecs.lookup(encoding).name
+    if name == "utf-16":
+        return "utf-16-be" if data.startswith(codecs.BOM_UTF16_BE) else "utf-16-le"
+    return name.removesuffix("-sig")
+
+
+def _is_binary(sample: str) -> bool:
+    return "\0" in sample and len(_CONTROL.findall(sample)) > max(8, len(sample) // 20)
