@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from alinea.gaps import end_before
+
 QUOTATION_MARKS = frozenset("\"'“”„‘’‚«»‹›「」『』")
 _DIALOGUE_MARKS = QUOTATION_MARKS | frozenset("-–—―")
 
@@ -49,9 +51,7 @@ def is_narrative(text: str, offset: int) -> bool:
 
 def sides(text: str, offset: int) -> tuple[str, str]:
     """The characters that a break at `offset` would end one paragraph and start the next with."""
-    end = offset
-    while end and text[end - 1].isspace():
-        end -= 1
+    end = end_before(text, offset)
     return text[end - 1 : end], text[offset : offset + 1]
 
 
