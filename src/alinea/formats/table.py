@@ -12,6 +12,9 @@ from alinea.formats.document import Document, Settings
 # cause and what to do; the caller adds the file's name.
 FORMATS: dict[str, tuple[str, tuple[str, ...]]] = {
     "text": ("plain", (".txt", ".text")),
+    "srt": ("subtitles", (".srt",)),
+    "vtt": ("subtitles", (".vtt",)),
+    "whisper": ("whisper", (".json",)),
 }
 
 
