@@ -6,6 +6,7 @@ from enum import Enum
 from typing import NamedTuple, TypedDict
 
 from alinea.blocks import Block, Break
+from alinea.formats.excerpt import Excerpt
 
 Breaks = Sequence[Sequence[Break]]
 """The new breaks of each part of a document, as offsets into that part's `block.text`."""
@@ -42,8 +43,10 @@ class Role(Enum):
     HEADING = "heading"
     ITEM = "item"
     QUOTE = "quote"
+    VERSE = "verse"
+    """Its line ends matter."""
     VERBATIM = "verbatim"
-    """Code, a table, verse: its lines and spacing matter."""
+    """Code or a table: its lines and spacing matter."""
 
 
 class Timing(NamedTuple):
@@ -64,8 +67,14 @@ class Part:
     """A heading's rank or a list item's depth, from 1."""
     label: str = ""
     """A numbered item's number, such as "3.", where the block's text does not hold it."""
+    marker: int = 0
+    """How many characters of the block's text are an item's bullet or number."""
     offset: int | None = None
-    """Where the block starts in the decoded input, if it is a plain slice of it."""
+    """Where the block starts in the document's source, if it is a plain slice of it."""
+    excerpt: Excerpt | None = None
+    """Where it lies in the source, if it is a slice less its markup."""
+    marks: Sequence[tuple[int, str]] = ()
+    """Note numbers and ruby, by offset: text that the model does not see, but other formats get."""
     speaker: str | None = None
     timings: Sequence[Timing] = ()
     """In order of offset into the block's text."""
@@ -80,3 +89,7 @@ class Document:
     rewrite: Callable[[Breaks], bytes] | None = None
     """Gives the same file with the new breaks; called once. Subtitles have none."""
     title: str | None = None
+    source: str | None = None
+    """The decoded input, where every part has an offset or an excerpt in it."""
+    annotated: bool = False
+    """Whether the source's markup is text that other formats keep too, as ruby is."""

@@ -10,6 +10,8 @@ MAX_UNPACKED_BYTES = 1000 * MEGABYTE
 MAX_TEXT_BYTES = 100 * MEGABYTE
 """Text or markup that is parsed."""
 MAX_NESTING = 100
+MAX_HTML_NESTING = 512
+"""As in browsers: tags that are never closed make real pages deep."""
 
 
 def check_size(size: int, limit: int, what: str) -> None:
@@ -19,6 +21,6 @@ def check_size(size: int, limit: int, what: str) -> None:
         )
 
 
-def check_nesting(depth: int) -> None:
-    if depth > MAX_NESTING:
-        raise InputError(f"it is nested more than {MAX_NESTING} levels deep; flatten its markup")
+def check_nesting(depth: int, limit: int = MAX_NESTING) -> None:
+    if depth > limit:
+        raise InputError(f"it is nested more than {limit} levels deep; flatten its markup")
