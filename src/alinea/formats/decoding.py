@@ -31,11 +31,13 @@ class Decoded:
         return (BOM * self.bom + text).encode(self.encoding)
 
 
-def decode(data: bytes, encoding: str | None = None) -> Decoded:
+def decode(
+    data: bytes, encoding: str | None = None, errors: str = "strict", likely: list[str] = ENCODINGS
+) -> Decoded:
     check_size(len(data), MAX_TEXT_BYTES, "the text")
     try:
-        codec = _keeping_bom(encoding or _detect(data), data)
-        text = data.decode(codec)
+        codec = _keeping_bom(encoding or _detect(data, likely), data)
+        text = data.decode(codec, errors)
     except LookupError:
         raise OptionError(f"{encoding!r} is not a known text encoding") from None
     except UnicodeError as error:
@@ -45,9 +47,9 @@ def decode(data: bytes, encoding: str | None = None) -> Decoded:
     return Decoded(text.removeprefix(BOM), codec, text.startswith(BOM))
 
 
-def _detect(data: bytes) -> str:
+def _detect(data: bytes, likely: list[str]) -> str:
     # Prose that mentions a charset does not declare one, and odd prose is still prose.
-    match = from_bytes(data, cp_isolation=ENCODINGS, preemptive_behaviour=False, threshold=1).best()
+    match = from_bytes(data, cp_isolation=likely, preemptive_behaviour=False, threshold=1).best()
     if match is None:
         raise InputError(_NOT_TEXT)
     return match.encoding

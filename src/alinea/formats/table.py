@@ -12,10 +12,15 @@ from alinea.formats.document import Document, Settings
 # cause and what to do; the caller adds the file's name.
 FORMATS: dict[str, tuple[str, tuple[str, ...]]] = {
     "text": ("plain", (".txt", ".text")),
+    "markdown": ("markdown", (".md", ".markdown", ".mdown", ".mkd", ".mdx", ".qmd", ".rmd")),
+    "html": ("html", (".html", ".htm", ".xhtml")),
+    "epub": ("epub", (".epub",)),
+    "docx": ("docx", (".docx",)),
     "srt": ("subtitles", (".srt",)),
     "vtt": ("subtitles", (".vtt",)),
     "whisper": ("whisper", (".json",)),
 }
+ARCHIVES = ("docx", "epub")
 
 
 def format_of(path: PurePath) -> str | None:
