@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from alinea.scripts import joiner
+from alinea.scripts import join, joiner
 
-LINE_END = re.compile(r"\r\n|[\n\r\x85\u2028\u2029]")
+_LINE_ENDS = "\n\r\x85\u2028\u2029"
+LINE_END = re.compile(f"\r\n|[{_LINE_ENDS}]")
 HEADING_WORDS = 12
 HEADING_COLUMNS = 80
 
@@ -17,12 +18,12 @@ _PAUSES = tuple(",;-–—―、，；")
 _INNER_STOP = re.compile(r"[^\W\dA-Z]{3}[.!?][\"'”’]? +\S|[。！？].")
 _LOOSE_END = re.compile(r"\s(?:an?|the|and|or|but|of|to|in|at|by|with|from|that|as|was|his|her)$")
 _BULLETS = "•●○◦▪■□‣⁃\uf0b7"
-_MARKER = re.compile(
+MARKER = re.compile(
     rf"[{_BULLETS}・]\s*|[-*+]\s+|\(?(?:\d{{1,3}}|[a-z]|[ivx]{{2,4}})\)\s+"
     r"|\d{1,3}[.．](?:\s+|(?=[^\W\d]))|[a-z]\.\s+(?=[A-Z])"
 )
 _FIRST_WORD = re.compile(rf"{_WIDE.pattern}|\S+")
-_SPACE = re.compile(r"\s+")
+_WRAP = re.compile(rf"(?<!\s)[^\S{_LINE_ENDS}]*+[{_LINE_ENDS}]\s*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,12 +66,13 @@ class Line:
         words = self.text.split()
         capitals = sum(word[0].isupper() for word in words)
         small = any(word.islower() and len(word) > 3 for word in words)
-        return len(words) <= 8 and capitals >= len(words) / 2 and not small
+        spaced = not _WIDE.search(self.text)
+        return spaced and len(words) <= 8 and capitals >= len(words) / 2 and not small
 
     @property
     def marker(self) -> str:
         """The bullet or number that it starts with, and the space after that."""
-        match = _MARKER.match(self.text)
+        match = MARKER.match(self.text)
         return match.group() if match else ""
 
     @property
@@ -142,15 +144,12 @@ def _starts_stanza(text: str, before: Line, line: Line, apart: bool) -> bool:
     return apart or "\u2029" in between
 
 
-def find_wraps(text: str) -> Iterator[tuple[int, int, str]]:
+def find_wraps(text: str, start: int, end: int) -> Iterator[tuple[int, int, str]]:
     """Each stretch of white space that holds a line end, and what joins the lines instead."""
-    if LINE_END.search(text):
-        for match in _SPACE.finditer(text):
-            if LINE_END.search(match.group()):
-                start, end = match.span()
-                yield start, end, joiner_at(text, start, end)
+    for match in _WRAP.finditer(text, start, end):
+        first, last = match.span()
+        yield first, last, joiner(text[max(first - 8, 0) : first], text[last : last + 8])
 
 
-def joiner_at(text: str, start: int, end: int) -> str:
-    """What stands for `text[start:end]` if the words on either side of it share a line."""
-    return joiner(text[max(start - 8, 0) : start], text[end : end + 8])
+def unwrapped(text: str) -> str:
+    return join(line.strip() for line in LINE_END.split(text))

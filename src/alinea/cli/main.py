@@ -24,13 +24,21 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:
-        # Python flushes standard output again at exit, and would complain.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return PIPE_CLOSED
     except (AlineaError, OSError) as error:
         report(error)
         return MISUSED if isinstance(error, OptionError) else FAILED
+    finally:
+        _settle_output()
     return status
+
+
+def _settle_output() -> None:
+    """Drops what cannot be written: Python would try again at exit, and complain."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def report(error: AlineaError | OSError) -> None:

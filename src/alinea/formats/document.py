@@ -69,7 +69,7 @@ class Part:
     """A numbered item's number, such as "3.", where the block's text does not hold it."""
     marker: int = 0
     """How many characters of the block's text are an item's bullet or number."""
-    offset: int | None = None
+    offset: int = 0
     """Where the block starts in the document's source, if it is a plain slice of it."""
     excerpt: Excerpt | None = None
     """Where it lies in the source, if it is a slice less its markup."""
@@ -80,6 +80,18 @@ class Part:
     """In order of offset into the block's text."""
     record: int = 0
     """Parts of different records, such as the lines of JSON Lines, are unrelated texts."""
+
+    @property
+    def source_range(self) -> tuple[int, int]:
+        if self.excerpt:
+            return self.excerpt.start, self.excerpt.end
+        return self.offset, self.offset + len(self.block.text)
+
+    def in_source(self, breaks: Sequence[Break]) -> list[Break]:
+        """Moves breaks from the block to the document's source."""
+        if self.excerpt:
+            return [self.excerpt.locate(found) for found in breaks]
+        return [Break(self.offset + b.end, self.offset + b.start, b.score) for b in breaks]
 
 
 @dataclass(frozen=True, slots=True)

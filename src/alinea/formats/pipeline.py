@@ -1,11 +1,13 @@
 """Read, divide, write: the path that every format takes."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import groupby
 from typing import Protocol
 
 from alinea.blocks import Block, Break
-from alinea.formats.document import Breaks, Document
+from alinea.formats.document import Breaks, Document, Settings
+from alinea.formats.writers import WRITERS
 from alinea.options import Options
 
 Progress = Callable[[int, int], None]
@@ -21,6 +23,24 @@ class Divider(Protocol):
     def divide_many(
         self, documents: Iterable[Sequence[Block]], options: Options
     ) -> Iterator[list[list[Break]]]: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Output:
+    data: bytes
+    format: str
+    added: int
+    """How many breaks were added."""
+
+
+def write(document: Document, breaks: Breaks, own: str, format: str, settings: Settings) -> Output:
+    """Writes a document that was read as `own`. Another format is always UTF-8."""
+    if format == own and document.rewrite:
+        data = document.rewrite(breaks)
+    else:
+        # Half a surrogate pair can come from a JSON escape, and goes back to being one.
+        data = WRITERS[format][0](document, breaks, settings).encode(errors="backslashreplace")
+    return Output(data, format, sum(map(len, breaks)))
 
 
 def find_breaks(
