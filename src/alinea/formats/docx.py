@@ -9,7 +9,6 @@ from alinea.formats.flow import Flow, Piece, deal
 from alinea.formats.markup import Node, splice
 from alinea.formats.xml_tree import parse_xml
 
-COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "\u2011"}
 REPEATABLE = {"r", "hyperlink", "ins", "moveTo", "bdo", "dir"}
 """What can be closed and opened again. Anything else that holds text is never divided."""
@@ -21,10 +20,6 @@ LINE_FEEDS = str.maketrans("\r\n", "  ")
 
 
 def read(data: bytes, settings: Settings) -> Document:
-    if data.startswith(COMPOUND_FILE):
-        raise InputError(
-            "it is encrypted, or an old .doc file; in Word, save it as .docx without a password"
-        )
     archive = Archive(data, "a Word document")
     name = _related(archive, "").get("officeDocument", "word/document.xml")
     source = decode_xml(archive.markup(name))
@@ -118,6 +113,7 @@ class _Reader:
             elif tag == "rt":
                 flow.add_mark(f"（{''.join(text.content() for text in node.all('t'))}）")
             elif tag in PICTURES:
+                flow.add(Piece(node, "", paragraph, held_by))
                 self.boxes += (p for box in node.all("txbxContent") for p in box.all("p"))
             elif node.children and tag not in UNSEEN:
                 self._read_content(node, paragraph, guard or (None if tag in REPEATABLE else node))
@@ -136,7 +132,7 @@ class _Reader:
     def _look(self, paragraph: Node) -> str | None:
         """Paragraphs that look the same may be joined. None where its ends matter."""
         tags = {node.tag for node in paragraph.walk()}
-        if "t" not in tags or tags & {"sectPr", "pPrChange", "pageBreakBefore", "txbxContent"}:
+        if "t" not in tags or tags & {"sectPr", "pPrChange", "pageBreakBefore", *PICTURES}:
             return None
         if any(own(paragraph, "rPr", tag) for tag in MARK_REVISIONS):
             return None

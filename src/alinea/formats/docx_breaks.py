@@ -61,7 +61,7 @@ class Writer:
             yield from self._divide(paragraph, cuts.get(paragraph, []))
 
     def _join(self, join: Join) -> Iterator[Edit]:
-        doomed = [s for s in join.gap if s.text.strip(" ") and not s.piece.guard]
+        doomed = [s for s in join.gap if s.text.strip(" ")]
         joiner = join.joiner if len(doomed) == len(join.gap) else ""
         for space in doomed:
             yield from self._remove(space, joiner if space is doomed[0] else "")

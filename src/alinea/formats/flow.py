@@ -25,6 +25,11 @@ class Piece(NamedTuple):
     """The start of what it belongs to, if that cannot be divided: a field, a formula."""
 
     @property
+    def is_picture(self) -> bool:
+        """Or anything else that takes up room but has no text."""
+        return bool(self.node.tag) and not self.text
+
+    @property
     def is_seam(self) -> bool:
         return not self.guard and (self.node.tag == EDGE or self.node.tag in LINE_BREAKS)
 
@@ -144,21 +149,20 @@ class Flow:
     def _changes(self, span: Span, breaks: Sequence[Break]) -> Iterator[Cut | Join]:
         stretches: dict[tuple[int, int], str | None] = {}
         if span.kind is Kind.WALL:
-            wraps = find_wraps(self.text[span.start : span.end])
+            wraps = find_wraps(self.text, span.start, span.end)
             stretches = {(end, start): joiner for end, start, joiner in wraps}
-        stretches |= {(found.end, found.start): None for found in breaks}
+        stretches |= {(span.start + found.end, span.start + found.start): None for found in breaks}
         margin = span.start
         while margin and self.text[margin - 1] in "\t\u3000" and span.start - margin < 4:
             margin -= 1
+        indent = self.text[margin : span.start]
         for (end, start), joiner in sorted(stretches.items()):
-            index = bisect_right(self.starts, span.start + start) - 1
-            gap = self._slices(span.start + end, span.start + start, index)
-            seams = "".join(space.text for space in gap if space.piece.is_seam)
-            if joiner is not None and seams:
-                yield Join(gap, joiner)
-            elif joiner is None and len(seams) < 2:  # Or else the break is already there.
-                offset = span.start + start - self.starts[index]
-                yield Cut(self.pieces[index], offset, gap, self.text[margin : span.start])
+            index = bisect_right(self.starts, start) - 1
+            gap = self._slices(end, start, index)
+            if joiner is None:
+                yield from _cut(self.pieces[index], start - self.starts[index], gap, indent)
+            elif _seams(gap) and not any(space.piece.is_picture for space in gap):
+                yield Join([space for space in gap if not space.piece.guard], joiner)
 
     def _slices(self, start: int, end: int, last: int) -> list[Slice]:
         slices = []
@@ -169,6 +173,21 @@ class Flow:
                 stop = piece.node.end if high == len(piece.text) else piece.node.position(high)
                 slices.append(Slice(piece, piece.text[low:high], piece.node.position(low), stop))
         return slices
+
+
+def _seams(gap: Sequence[Slice]) -> int:
+    """How many line ends the markup in a gap stands for."""
+    return sum(len(space.text) for space in gap if space.piece.is_seam)
+
+
+def _cut(piece: Piece, offset: int, gap: list[Slice], indent: str) -> Iterator[Cut]:
+    """A picture that touches the next word goes with it, and any other stays behind."""
+    while gap and gap[-1].piece.is_picture and gap[-1].piece.guard in (None, piece.guard):
+        piece = gap.pop().piece
+    pictures = [index for index, space in enumerate(gap, 1) if space.piece.is_picture]
+    gap = gap[max(pictures, default=0) :]
+    if _seams(gap) < 2:  # Or else the break is already there.
+        yield Cut(piece, offset, [space for space in gap if not space.piece.guard], indent)
 
 
 AnyFlow = TypeVar("AnyFlow", bound=Flow)

@@ -9,6 +9,7 @@ from charset_normalizer.utils import any_specified_encoding
 from alinea.formats.decoding import ENCODINGS, Decoded, decode
 from alinea.formats.document import Breaks, Document, Role, Settings
 from alinea.formats.flow import Flow, Piece, deal
+from alinea.formats.gutenberg import find_body
 from alinea.formats.html_breaks import Run, write_changes
 from alinea.formats.html_tree import (
     BLOCKS,
@@ -25,6 +26,7 @@ DECLARATIONS = re.compile(rb"<(?:meta|\?xml)\b[^<>]*", re.IGNORECASE)
 SUPERSETS = {"latin_1": "cp1252", "shift_jis": "cp932", "gb2312": "gb18030", "euc_kr": "cp949"}
 """What browsers take these names to mean."""
 NOT_PROSE = tags("address caption dt legend nav summary th")
+PICTURES = EMBEDDED | tags("embed img input")
 UNSEEN = EMBEDDED | tags("#comment base link meta")
 WHOLE = tags("abbr button code kbd label math noscript output q ruby samp sub sup time tt var")
 """Never divided. Each half of a `q` would get quotation marks of its own."""
@@ -96,6 +98,7 @@ class _Reader:
         self.runs: list[Run] = []
         self.label: str | None = None
         """That of a list item whose first text is still to come."""
+        self.body_start, self.body_end = find_body(source)
         self.containers = _containers(root)
         self._read_container(root, _Context())
 
@@ -120,12 +123,13 @@ class _Reader:
         ]
         if not shown:
             return
-        if self.reflow and not context.fixed and self._carries_on(container, nodes):
+        fixed = context.fixed or nodes[0].start < self.body_start or nodes[-1].end > self.body_end
+        if self.reflow and not fixed and self._carries_on(container, nodes):
             run = self.runs[-1]
             run.add_edge(run.container, container, container.inner_start)
             run.joined = True
         else:
-            run = Run(context.role, context.level, fixed=context.fixed)
+            run = Run(context.role, context.level, fixed=fixed)
         run.container, run.nodes = container, shown
         for node in nodes:
             self._read_inline(node, run, context.preformatted, None)
@@ -139,7 +143,7 @@ class _Reader:
     def _carries_on(self, paragraph: Node, nodes: list[Node]) -> bool:
         """Whether nothing but the break is lost if this paragraph joins the one before it."""
         before = paragraph.neighbour()
-        if not (before and self.runs and self.runs[-1].container is before):
+        if not (before and self.runs and self.runs[-1].container is before) or self.runs[-1].fixed:
             return False
         return (
             paragraph.tag == before.tag
@@ -147,6 +151,8 @@ class _Reader:
             and paragraph.attributes == {k: v for k, v in before.attributes.items() if k != "id"}
             and len(nodes) == len(paragraph.children)
             and not any(child in self.containers for child in before.children)
+            and bool(paragraph.content().strip())
+            and not any(node.tag == "img" for each in (before, paragraph) for node in each.walk())
             and all(is_closed(node) for node in before.walk() if node.tag and node is not before)
         )
 
@@ -164,7 +170,9 @@ class _Reader:
             run.add_mark(f"（{node.content().strip()}）")
         elif _is_mark(node, run):
             run.add_mark(node.content().strip())
-        elif node.tag not in EMBEDDED:
+        elif node.tag in PICTURES:
+            run.add(Piece(node, "", run.container, guard))
+        else:
             whole = node.tag in WHOLE or ":" in node.tag
             for child in node.children:
                 self._read_inline(child, run, preformatted, guard or (node if whole else None))
@@ -187,7 +195,8 @@ def _is_mark(element: Node, run: Flow) -> bool:
         return False
     if run.last == "\n":
         return False
-    if MARK.search(_names(element)):
+    is_aozora_note = bool(element.children) and element.children[0].text.startswith("［＃")
+    if is_aozora_note or MARK.search(_names(element)):
         return True
     if element.tag == "sup":
         return not (run.last.isalnum() or run.last.isspace())

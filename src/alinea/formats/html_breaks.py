@@ -43,8 +43,9 @@ def write_changes(source: str, runs: Iterable[tuple[Run, list[Cut | Join]]]) -> 
 
 
 def _join(join: Join) -> Iterator[Edit]:
-    for space in join.gap:
-        yield Edit(space.start, space.end, join.joiner if space is join.gap[0] else "")
+    seam = next(space for space in join.gap if space.piece.is_seam)
+    for space in join.gap[join.gap.index(seam) if join.joiner else 0 :]:
+        yield Edit(space.start, space.end, join.joiner if space is seam else "")
 
 
 def _leads_in(node: Node) -> bool:
@@ -77,7 +78,8 @@ class _Speller:
 
     def cut(self, cut: Cut) -> Iterator[Edit]:
         node, position = cut.piece.node, cut.piece.node.position(cut.offset)
-        if cut.offset <= sum(len(space.text) for space in cut.gap if space.piece is cut.piece):
+        spaces = sum(len(space.text) for space in cut.gap if space.piece is cut.piece)
+        if cut.offset <= spaces:
             node = lift(cut.piece.guard or node, cut.piece.paragraph, _leads_in)
             position = node.start
         for space in reversed(cut.gap):

@@ -59,8 +59,8 @@ _INTERNAL_SUBSET = re.compile(r"(?s)(?:(?!<!DOCTYPE).){0,1000}<!DOCTYPE[^>\[]*\[
 
 def parse_html(source: str) -> Node:
     """Each run of white space in the text becomes one space. Entities of a DTD stay as written."""
-    builder = _Builder(source)
     tokens = _Tokenizer(source).tokens
+    builder = _Builder(source, sloppy=not _is_balanced(tokens))
     for token, following in pairwise(tokens):
         builder.add(token, following.start)
     builder.close(1, tokens[-1].start)
@@ -110,7 +110,8 @@ class _Tokenizer(HTMLParser):
         self._note("empty", tag, attrs)
 
     def handle_endtag(self, tag: str) -> None:
-        self._note("end", tag)
+        if not (tag in VOID and self.tokens and self.tokens[-1].tag == tag):  # <br></br>
+            self._note("end", tag)
 
     def handle_data(self, data: str) -> None:
         self._note("text")
@@ -124,9 +125,20 @@ class _Tokenizer(HTMLParser):
     handle_pi = unknown_decl = handle_comment
 
 
+def _is_balanced(tokens: list[_Token]) -> bool:
+    """Such a page may be XHTML, which no guess at missing end tags must leave ill-formed."""
+    opened = []
+    for token in tokens:
+        if token.kind == "start":
+            opened.append(token.tag)
+        elif token.kind == "end" and not (opened and opened.pop() == token.tag):
+            return False
+    return not opened
+
+
 class _Builder:
-    def __init__(self, source: str) -> None:
-        self.source = source
+    def __init__(self, source: str, *, sloppy: bool) -> None:
+        self.source, self.sloppy = source, sloppy
         self.stack = [Node("#document", 0, len(source))]
 
     def add(self, token: _Token, end: int) -> None:
@@ -172,10 +184,10 @@ class _Builder:
                 return
 
     def _start(self, token: _Token, end: int) -> None:
-        if token.tag in _IMPLIED_ENDS:
+        if self.sloppy and token.tag in _IMPLIED_ENDS:
             levels = self._levels(*_IMPLIED_ENDS[token.tag])
             self.close(min(levels, default=len(self.stack)), token.start)
-        if token.tag in BLOCKS:
+        if self.sloppy and token.tag in BLOCKS:
             self.close(next(self._levels({"p"}, _ALL_BLOCKS), len(self.stack)), token.start)
         element = self._leaf(token.tag, token.start, end)
         element.attributes = {name: value or "" for name, value in token.attributes or ()}
