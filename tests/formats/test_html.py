@@ -111,6 +111,7 @@ def test_a_br_in_mid_sentence_is_a_wrap():
     ("declared", "encoding", "text"),
     [
         ("", "utf-8", "Café shut."),
+        ("", "utf-8", "café,café [&/];caféThe café."),
         ("", "cp1252", "Café shut."),
         ("utf-8", "utf-16", "Café shut."),
         ("iso-8859-1", "cp1252", "The “café” shut."),

@@ -12,6 +12,7 @@ from alinea.formats.limits import MAX_TEXT_BYTES, check_size
 ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp932"]
 BOM = "\ufeff"
 
+_ASCII_RUN = re.compile(rb"(?<![\t-~])[\t-~]{1000,}")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _NOT_TEXT = (
     "it is not text in UTF-8, UTF-16, Windows-1252 or Shift_JIS;"
@@ -48,8 +49,13 @@ def decode(
 
 
 def _detect(data: bytes, likely: list[str]) -> str:
+    # The library reads only samples, and would miss the one accent in a long text. An odd byte
+    # is kept with the rest, for UTF-16.
+    data = _ASCII_RUN.sub(lambda run: run[0][:200] + run[0][-200 - len(run[0]) % 2 :], data)
     # Prose that mentions a charset does not declare one, and odd prose is still prose.
-    match = from_bytes(data, cp_isolation=likely, preemptive_behaviour=False, threshold=1).best()
+    matches = from_bytes(data, cp_isolation=likely, preemptive_behaviour=False, threshold=1)
+    # Bytes are hardly ever valid UTF-8 by chance, however much markup makes them look like noise.
+    match = min(matches, key=lambda each: "utf_8" not in each.could_be_from_charset, default=None)
     if match is None:
         raise InputError(_NOT_TEXT)
     return match.encoding
