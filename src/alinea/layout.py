@@ -88,7 +88,8 @@ def _mid_sentence_ends(stanza: Sequence[Line]) -> list[int]:
         # for a heading only where one could stand.
         caseless = not following.like_start and line.width >= 20
         amid = caseless and index > 0 and not stanza[index - 1].closed
-        if following.lower_case or amid or not (line.like_heading or line.marker):
+        verse = line.brief and line.pauses and following.like_start
+        if following.lower_case or amid or not (line.like_heading or line.marker or verse):
             found.append(index)
     return found
 

@@ -21,6 +21,8 @@ from alinea.options import Options
 from alinea.segmenter import Segmenter
 
 STANDARD = "-"
+PATIENCE = 1
+"""Seconds of work before a progress bar shows."""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -180,7 +182,7 @@ def _progress_bar(name: str, *, quiet: bool) -> Iterator[Progress | None]:
     from tqdm import tqdm
 
     layout = "{desc} {percentage:3.0f}%|{bar}| {remaining}"
-    with tqdm(desc=name, delay=1, leave=False, bar_format=layout) as bar:
+    with tqdm(desc=name, delay=PATIENCE, leave=False, bar_format=layout) as bar:
 
         def show(done: int, total: int) -> None:
             bar.total = total

@@ -5,16 +5,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
+from mdit_py_plugins.dollarmath.index import math_block_dollar
 
 from alinea.blocks import Block, Break, Kind
 from alinea.formats.decoding import decode
 from alinea.formats.document import Breaks, Document, Part, Role, Settings
 from alinea.formats.excerpt import Excerpt
-from alinea.formats.limits import check_nesting
-from alinea.formats.markdown_inline import PARSER, read_inline
+from alinea.formats.limits import MAX_NESTING, check_nesting
+from alinea.formats.markdown_inline import make_parser, read_inline
 from alinea.formats.markup import Edit, splice
-from alinea.formats.spelling import line_end_of
+from alinea.formats.spelling import SPEECH, line_end_of
 from alinea.lines import find_wraps
 
 _FRONT_MATTER = re.compile(
@@ -24,6 +26,7 @@ _FRONT_MATTER = re.compile(
 # What extensions make a block of, and CommonMark takes for a paragraph: a footnote, a MyST or
 # Pandoc container, a LaTeX environment, a table without its rule, an MDX import.
 _NOT_PROSE = re.compile(r"\[\^[^\]\s]+\]:|:::|!!! |\\begin\{|\||(?:import|export) [^\n]*[={'\"]")
+_MATHS_END = re.compile(r"\$\$ *(?:\([^)$\n]+\))?[ \t]*$", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +56,9 @@ def read(data: bytes, settings: Settings) -> Document:
     references: dict[str, Any] = {}
     leaves, blanks = _parse(text, references)
     # With the marks of quotations blanked, a paragraph's inline markup is a slice of the file.
-    blanked = splice(text, blanks).replace("\r\n", "\n ").replace("\r", "\n")
+    blanked = (
+        splice(text, blanks).replace("\r\n", "\n ").replace("\r", "\n").replace("\0", "\ufffd")
+    )
     if settings.reflow:
         leaves = _run_together(leaves, blanked)
     kind = Kind.WALL if settings.reflow else Kind.PARAGRAPH
@@ -80,7 +85,7 @@ def _parse(text: str, references: dict[str, Any]) -> tuple[list[_Leaf], list[Edi
     source = "\n".join(text[start:end] for start, end in lines)
     if front := _FRONT_MATTER.match(source):
         source = "\n" * front.group().count("\n") + source[front.end() :]
-    tokens = PARSER.parse(source, references)
+    tokens = _tokens(source, references)
     leaves: list[_Leaf] = []
     blanks: list[Edit] = []
     containers: list[Token] = []
@@ -99,6 +104,22 @@ def _parse(text: str, references: dict[str, Any]) -> tuple[list[_Leaf], list[Edi
             leaves += [*_verbatim(text, done, leaf.start, blanks), leaf]
             done = leaf.end
     return [*leaves, *_verbatim(text, done, len(text), blanks)], blanks
+
+
+def _tokens(source: str, references: dict[str, Any]) -> list[Token]:
+    last_end = max((match.start() for match in _MATHS_END.finditer(source)), default=-1)
+    maths = math_block_dollar(allow_labels=True, allow_blank_lines=True)
+
+    def closed_maths(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+        # The rule would search to the end of the file from every `$$` that is never closed.
+        return state.bMarks[line] <= last_end and maths(state, line, end, silent)
+
+    parser = make_parser()
+    parser.core.ruler.disable("inline")
+    parser.block.ruler.at("math_block", closed_maths)
+    # A list item is two levels, and the parser must go past the limit for that to be seen.
+    parser.options["maxNesting"] = 2 * MAX_NESTING + 4
+    return parser.parse(source, references)
 
 
 def _verbatim(text: str, start: int, end: int, blanks: list[Edit]) -> list[_Leaf]:
@@ -127,7 +148,9 @@ def _leaf(
     # The parser gives lines, not offsets; but each line of content is the end of its own line.
     filled = [(first, text[first:last].rstrip()) for first, last in lines]
     rows = [row.strip() for row in content.split("\n")]
-    if len(rows) < len(filled):  # It drops lines of wide or no-break spaces at either end.
+    if len(rows) < len(
+        filled
+    ):  # Some versions drop lines of wide or no-break spaces at either end.
         filled = [(first, line) for first, line in filled if line.replace(">", "").strip()]
         rows = [row for row in rows if row]
     if len(rows) != len(filled):
@@ -137,7 +160,9 @@ def _leaf(
         for (first, line), row in zip(filled, rows, strict=True)
     ]
     blanks += (Edit(first, first + len(mark), " " * len(mark)) for first, mark in prefixes)
-    first, prefix = prefixes[0]
+    first, prefix = next(
+        (pair for pair, row in zip(prefixes, rows, strict=True) if row), prefixes[0]
+    )
     prose = _Prose(first + len(prefix), filled[-1][0] + len(filled[-1][1]), prefix)
     container = containers[-1] if containers else None
     return _Leaf(start, end, _blank_part(containers, prefix), prose, container)
@@ -196,8 +221,11 @@ def _edits(
     # A quotation mark takes one space after it for itself; a list item's marker becomes spaces.
     prefix = re.sub(r"[^>\s]", " ", re.sub(r">(?=[^> \t])", "> ", prose.prefix))
     for found in breaks:
-        yield Edit(found.end, found.start, line_end + prefix.rstrip() + line_end + prefix)
+        margin = prefix.rstrip("\u3000") if blanked.startswith(SPEECH, found.start) else prefix
+        yield Edit(found.end, found.start, line_end + prefix.rstrip() + line_end + margin)
     broken = {found.start for found in breaks}
     for start, end, space in find_wraps(blanked, prose.start, prose.end) if soft else ():
         if end not in broken and not soft.isdisjoint(range(start, end)):
-            yield Edit(start, end, space)
+            # Emphasis that ends in punctuation needs the space, in Japanese too.
+            marked = blanked[start - 1] in "*_~" or blanked[end] in "*_~"
+            yield Edit(start, end, " " if marked else space)

@@ -11,7 +11,6 @@ from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from alinea.formats.excerpt import Excerpt
-from alinea.formats.limits import MAX_NESTING
 
 # Templates, wiki links, notes, citations and LaTeX, none of which CommonMark knows.
 _EXTENSION = re.compile(
@@ -23,11 +22,14 @@ _BLOCK_START = re.compile(
     r"(?=[-+*#](?![^\s#])|[><|:]|[-=*_`~]{3}|(?:[-*_] *){3}|\$\$|\[\^|\[[^\[\]]*\]:"
     r"|(?<![0-9])[0-9]{1,9}[.)](?![!-~]))"
 )
-# What is a rule, an underline, a tag or a definition once the rest of its line is gone.
+# What is a fence, a rule, an underline, a tag or a definition once the rest of its line is gone.
 _BLOCK_IF_ALONE = re.compile(
-    r"^(?:[-=*_|:> \t]|<[^<>\n]*>)*+\s?|\A\[[^\[\]]*\]:\s*\S*\s*(?:[\"'(][^\"')]*[\"')]\s*)?",
+    r"^ *```+[^`]*|^(?:[-=*_|:>]|[^\S\n]|<[^<>\n]*>)*+\s?"
+    r"|\A\[[^\[\]]*\]:\s*\S*\s*(?:[\"'(][^\"')]*[\"')]\s*)?",
     re.MULTILINE,
 )
+_BLANK_LINE = re.compile(r"\n *\n")
+_BARE_MARKER = re.compile(r"(?:  |\\)\n *(?:[*+]|[0-9]+[.)]) ?\Z")
 _TAG = re.compile(r"<(/?)([A-Za-z][\w-]*)")
 _SHOWN = ("text", "text_special", "code_inline", "math_inline", "math_inline_double")
 
@@ -41,18 +43,14 @@ def _note_position(state: StateInline, silent: bool) -> bool:
     return False
 
 
-def _make_parser() -> MarkdownIt:
-    # A list item is two levels, and the parser must go one past the limit for that to be seen.
-    parser = MarkdownIt("commonmark", {"maxNesting": 2 * MAX_NESTING + 4})
-    parser.enable(["table", "strikethrough"]).disable("text_join")
-    parser.use(dollarmath_plugin, allow_space=False, allow_digits=False, double_inline=True)
-    parser.core.ruler.disable("inline")
-    parser.inline.ruler.before("text", "position", _note_position)
-    parser.inline.ruler2.disable("fragments_join")
-    return parser
+def make_parser() -> MarkdownIt:
+    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+    return parser.use(dollarmath_plugin, allow_space=False, allow_digits=False, double_inline=True)
 
 
-PARSER = _make_parser()
+_PARSER = make_parser()
+_PARSER.inline.ruler.before("text", "position", _note_position)
+_PARSER.inline.ruler2.disable("fragments_join")
 
 
 def read_inline(text: str, offset: int, excerpt: Excerpt, references: dict[str, Any]) -> set[int]:
@@ -84,7 +82,7 @@ def read_inline(text: str, offset: int, excerpt: Excerpt, references: dict[str, 
 def _steps(text: str, references: dict[str, Any]) -> Iterator[tuple[int, int, list[Token]]]:
     tokens: list[Token] = []
     steps: list[tuple[int, int]] = []
-    PARSER.inline.parse(text, PARSER, {**references, "tokens": tokens, "steps": steps}, tokens)
+    _PARSER.inline.parse(text, _PARSER, {**references, "tokens": tokens, "steps": steps}, tokens)
     for (start, first), (end, last) in pairwise([*steps, (len(text), len(tokens))]):
         yield start, end, tokens[first:last]
 
@@ -99,7 +97,9 @@ def _shown(token: Token) -> str:
 
 def _is_hard_break(text: str, line_end: int) -> bool:
     """Two spaces end a line on purpose, unless the paragraph ended there too."""
-    return text.endswith("  ", 0, line_end) and not re.compile(r"\n *\n").match(text, line_end)
+    if _BARE_MARKER.search(text, max(line_end - 40, 0), line_end):
+        return True  # Joined to the next line, it would open a list.
+    return text.endswith("  ", 0, line_end) and not _BLANK_LINE.match(text, line_end)
 
 
 def _tag_opened(token: Token, start: int, tags: dict[str, list[int]]) -> int:

@@ -9,7 +9,7 @@ from itertools import pairwise
 from alinea.layout import Shape, Span
 from alinea.lines import LINE_END
 
-_SPEECH = tuple("「『（")
+SPEECH = tuple("「『（")
 _INDENT = re.compile(r"[ \t\xa0\u2000-\u200a\u3000]")
 
 
@@ -22,7 +22,7 @@ class Spelling:
 
     def spell(self, following: str, own_indent: str) -> str:
         """The break before `following`, in a block that has `own_indent`."""
-        if following.startswith(_SPEECH):
+        if following.startswith(SPEECH):
             return self.line_ends + self.speech_indent
         return self.line_ends + (own_indent or self.indent)
 
@@ -30,8 +30,8 @@ class Spelling:
 def find_spelling(text: str, spans: Sequence[Span], *, line_ends_wrap: bool) -> Spelling:
     """With `line_ends_wrap`, a line end alone would not show as a break."""
     prose = [span for span in spans if span.shape is Shape.PROSE]
-    speech = [span for span in prose if text.startswith(_SPEECH, span.start)]
-    narrative = [span for span in prose if not text.startswith(_SPEECH, span.start)]
+    speech = [span for span in prose if text.startswith(SPEECH, span.start)]
+    narrative = [span for span in prose if not text.startswith(SPEECH, span.start)]
     # The first paragraph is often set flush in a text that indents all the others.
     indent = _commonest(indent_of(text, span) for span in narrative[1:] or narrative)
     counts = Counter(

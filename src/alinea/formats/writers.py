@@ -48,7 +48,7 @@ def write_markdown(document: Document, breaks: Breaks, settings: Settings) -> st
         if part.role is not Role.ITEM:
             indents = []
         if part.role is Role.HEADING:
-            text = "#" * min(part.level, 6) + " " + re.sub("#$", r"\\#", text)
+            text = "#" * min(part.level, 6) + " " + re.sub(r" (#+)$", r" \\\1", text)
         elif part.role is Role.ITEM:
             text = _markdown_item(piece, text, indents)
         elif part.role is Role.VERBATIM:
