@@ -170,6 +170,16 @@ def test_reflow_joins_paragraphs_that_look_alike(track_changes):
     assert joined == ["We rowed. It rained. We turned.", "So it goes."]
 
 
+def test_reads_ruby_and_symbols():
+    ruby = f"<w:ruby><w:rt>{run('かさ')}</w:rt><w:rubyBase>{run('傘')}</w:rubyBase></w:ruby>"
+    body = paragraph(f'{run("雨だ。")}<w:r>{ruby}<w:sym w:char="2602"/></w:r>{run("だ。")}')
+    found = parts(divide(docx(body), "docx"), "docx")
+    assert [(part.block.text, part.marks) for part in found] == [
+        ("雨だ。", []),
+        ("傘☂だ。", [(1, "（かさ）")]),
+    ]
+
+
 def test_reads_other_prefixes_and_utf_16():
     members = unpack(docx(paragraph(run("Café. Stop."))))
     xml = re.sub(r"\bw(?=[:=])", "ns0", members[BODY].decode())

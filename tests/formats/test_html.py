@@ -46,6 +46,8 @@ def split(page, **settings):
         ("<div>Go. On.<BR><BR>Up.</div>", "<div>Go.<BR><BR>\nOn.<BR><BR>Up.</div>"),
         ("A.<br>B.<br>C.<br>Go. On.", "A.<br>B.<br>C.<br>Go.<br>\nOn."),
         ("<div><font>Go. Stop.</div>", "<div><font>Go.<br/><br/>\nStop.</div>"),
+        ("Leave. Sit <b>down.<p>Up.", "Leave.<br/><br/>\nSit <b>down.<p>Up."),
+        ("<p>Go. <img>top.</p>", "<p>Go.</p>\n<p><img>top.</p>"),
         ("<p><x-y>Go. Stop.</x-y></p>", "<p><x-y>Go.<br/><br/>\nStop.</x-y></p>"),
         (
             "<p>　雨だ。<ruby>傘<rp>(<rt>かさ。<rp>)</ruby>がない。</p>",

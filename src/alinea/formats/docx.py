@@ -1,5 +1,7 @@
 """Word documents: finds the prose in the body, and leaves every other part as it is."""
 
+import re
+
 from alinea.errors import InputError
 from alinea.formats.archive import Archive, decode_xml, resolve
 from alinea.formats.document import Breaks, Document, Role, Settings
@@ -12,9 +14,12 @@ from alinea.formats.xml_tree import parse_xml
 CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "\u2011"}
 REPEATABLE = {"r", "hyperlink", "ins", "moveTo", "bdo", "dir"}
 """What can be closed and opened again. Anything else that holds text is never divided."""
-UNSEEN = {"pPr", "rPr", "sdtPr", "del", "moveFrom", "Fallback"}
+UNSEEN = {"pPr", "rPr", "sdtPr", "del", "moveFrom", "Fallback", "rt"}
 PICTURES = {"drawing", "pict", "object"}
 ONE_PARAGRAPH_CONTROLS = ("text", "dataBinding", "comboBox", "dropDownList", "date")
+SYMBOLS = {"sym", "symEx"}
+SYMBOL_CODE = re.compile(r"(?!D[89A-F]..$)1?[0-9A-F]{4}", re.IGNORECASE)
+"""A code point that is no surrogate."""
 NOTES = {"footnoteReference": "footnote", "endnoteReference": "endnote"}
 LINE_FEEDS = str.maketrans("\r\n", "  ")
 
@@ -110,8 +115,12 @@ class _Reader:
             elif tag in NOTES:
                 key = NOTES[tag], node.attributes.get("id")
                 flow.add_mark(self.notes.setdefault(key, f"[{len(self.notes) + 1}]"))
-            elif tag == "rt":
-                flow.add_mark(f"（{''.join(text.content() for text in node.all('t'))}）")
+            elif tag == "ruby":
+                self._read_content(node, paragraph, guard or node)
+                reading = (text.content() for rt in node.all("rt") for text in rt.all("t"))
+                flow.add_ruby("".join(reading))
+            elif tag in SYMBOLS and SYMBOL_CODE.fullmatch(code := node.attributes.get("char", "")):
+                flow.add(Piece(node, chr(int(code, 16)), paragraph, held_by or node))
             elif tag in PICTURES:
                 flow.add(Piece(node, "", paragraph, held_by))
                 self.boxes += (p for box in node.all("txbxContent") for p in box.all("p"))

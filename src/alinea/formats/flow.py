@@ -86,6 +86,9 @@ class Flow:
     def add_mark(self, text: str) -> None:
         self.marks.append((self.length, text))
 
+    def add_ruby(self, reading: str) -> None:
+        self.add_mark(f"（{reading}）")
+
     def add_edge(self, before: Node, after: Node, content_start: int) -> None:
         edge = Node(EDGE, before.inner_end, content_start, previous=before)
         self.add(Piece(edge, "\n\n", after))

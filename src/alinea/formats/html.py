@@ -105,9 +105,10 @@ class _Reader:
     def _read_container(self, container: Node, context: _Context) -> None:
         start = container.attributes.get("start", "")[:9]
         number = int(start) if start.isdecimal() else 1
+        apart = all(node.tag in BLOCKS for node in container.children if node in self.containers)
         for is_container, nodes in groupby(container.children, key=self.containers.__contains__):
             if not is_container:
-                self._read_run(list(nodes), container, context)
+                self._read_run(list(nodes), container, context, apart)
                 continue
             for node in nodes:
                 if node.tag == "li":
@@ -117,7 +118,7 @@ class _Reader:
         if container.tag == "li":
             self.label = None
 
-    def _read_run(self, nodes: list[Node], container: Node, context: _Context) -> None:
+    def _read_run(self, nodes: list[Node], container: Node, context: _Context, apart: bool) -> None:
         shown = [
             node for node in nodes if node.tag not in UNSEEN and (node.tag or node.text.strip())
         ]
@@ -130,7 +131,7 @@ class _Reader:
             run.joined = True
         else:
             run = Run(context.role, context.level, fixed=fixed)
-        run.container, run.nodes = container, shown
+        run.container, run.nodes, run.apart = container, shown, apart
         for node in nodes:
             self._read_inline(node, run, context.preformatted, None)
         if run.joined or not run.length:
@@ -167,7 +168,7 @@ class _Reader:
         elif node.tag == "br":
             run.add(Piece(node, "\n", run.container, guard))
         elif node.tag == "rt":
-            run.add_mark(f"（{node.content().strip()}）")
+            run.add_ruby(node.content().strip())
         elif _is_mark(node, run):
             run.add_mark(node.content().strip())
         elif node.tag in PICTURES:

@@ -27,6 +27,8 @@ class Run(Flow):
 
     container: Node = field(init=False)
     nodes: Sequence[Node] = ()
+    apart: bool = True
+    """False where it may run on into an inline element that holds a block."""
     joined: bool = False
     """Whether `reflow` made it of several paragraphs. `container` is then the last of them."""
 
@@ -67,6 +69,7 @@ class _Speller:
         old_breaks = [run.text.count("\n", a.end, b.start) for a, b in pairwise(run.spans)]
         self.can_wrap = (
             run.container.tag in TAKE_PARAGRAPHS
+            and run.apart
             and not old_breaks
             and "\n\n" not in run.text.replace(" ", "").strip()
             and all(map(_is_tidy, run.nodes))
