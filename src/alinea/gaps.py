@@ -45,13 +45,14 @@ _SPACE_BY_A_MARK = re.compile(
 _DETACHED_CLOSER = re.compile(r"[!?;:,)\]]|[»”’›][.,;:!?)]*(?:\s|$)|\.(?!\.)")
 _UNSPACED_END = re.compile(
     rf"(?:[{_UNSPACED_ENDS}{_UNSPACED_CLOSERS}]|(?<=[{UNSPACED}])(?:[!?]|\.(?![\w.])"
-    rf"|\.(?=[{UNSPACED}])|[…‥—―─]+|[”’]|[：:、，](?=\s*[{_UNSPACED_OPENERS}])))"
+    rf"|\.(?=[{UNSPACED}])|[…‥—―─]+|[”’]|[：；]|[:、，](?=\s*[{_UNSPACED_OPENERS}])))"
     rf"[{_UNSPACED_ENDS}{_UNSPACED_CLOSERS}!?”’)]*\s*"
 )
-# A particle that ties a quotation or an aside to what follows: 「…」と言った.
+# What carries the sentence on: a comma, a decimal, or a particle after a quotation (」と言った).
 _CARRIES_ON = re.compile(
-    r"[、，,､]|と(?!ころ|に[かも]く|ても|うとう|き[にどお]|たん|りあえず|なり|もあれ|つぜん)|って"
-    r"|[をが]|の(?!ち|んき)|など|[にはもでへや](?![ぁ-ゖ])|[0-9０-９](?<=[0-9０-９]．.)"
+    r"[、，,､]|(?<=[0-9０-９]．)[0-9０-９]"
+    r"|と(?:[言云思申答尋訊聞叫呼書]|い[っいうわひふ]|おっしゃ)"
+    r"|(?<=[^。\s])(?:って|など|[をがの]|[にはもでへや](?![ぁ-ゖ、]))"
 )
 
 _WORD_GAP = re.compile(rf"\s+(?=\S)|(?<=[{UNSPACED}])(?=\w)|(?<=\w)(?=[{UNSPACED}])")

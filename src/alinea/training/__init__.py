@@ -1,0 +1,1 @@
+"""Training, behind the `train` extra. Nothing in the running path imports it."""

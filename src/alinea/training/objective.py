@@ -1,0 +1,71 @@
+"""What training minimises: the writer's labels, or a teacher's outputs beside them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from alinea.training.device import device_of, send
+from alinea.training.network import Network
+from alinea.training.recipe import Schedule, Student
+from alinea.training.stream import NO_LABEL, Stream
+from alinea.training.teaching import HINT_SCALE, Lessons
+from alinea.windows import WindowSettings, frame
+
+_SENTENCE_WEIGHT = 0.3
+_TOKENS_A_GAP = 20  # A fixed divisor: a batch rich in word gaps must not drown its sentence gaps.
+_LAST_HINT_SHARE = 0.1
+
+
+@dataclass(frozen=True)
+class Teaching:
+    lessons: Lessons
+    student: Student
+
+
+class Objective(nn.Module):
+    def __init__(
+        self,
+        network: Network,
+        stream: Stream,
+        settings: WindowSettings,
+        schedule: Schedule,
+        mask_id: int,
+        teaching: Teaching | None = None,
+    ) -> None:
+        super().__init__()
+        self.network, self.stream, self.settings = network, stream, settings
+        self.schedule, self.mask_id, self.teaching = schedule, mask_id, teaching
+        if teaching:
+            widths = teaching.student.shape.width, teaching.lessons.hints.shape[1]
+            self.to_hints = nn.Linear(*widths, device=device_of(network))
+
+    def forward(self, step: int, progress: float) -> Tensor:
+        """The loss on the batch that belongs to `step`, whatever steps came before it."""
+        random = np.random.default_rng([self.schedule.seed, step])
+        indices = self.stream.sample(self.schedule.batch, self.settings.capacity, random)
+        rows, device = self.stream.rows[indices], device_of(self.network)
+        rates = random.uniform(0, 2 * self.schedule.masking, (len(rows), 1))
+        ids = np.where(random.random(indices.shape) < rates, self.mask_id, rows[..., 0])
+        states = self.network.encoder(send(frame(ids, self.settings), device))
+
+        # A gap at the very edge is never scored from this window, so it is not learnt from it.
+        edge = self.settings.margin // 4
+        inner = slice(edge, self.settings.capacity - edge)
+        framed = slice(inner.start + 1, inner.stop + 1)
+        log_odds = self.network.head.everywhere(states)[:, framed]
+        labels = send(rows[:, inner, 1:], device)
+        targets, hint_loss = labels.float().clamp(min=0), log_odds.new_zeros(())
+        if self.teaching:
+            lessons, student = self.teaching.lessons, self.teaching.student
+            where = send(indices[:, inner], device)
+            targets = lessons.log_odds[where].float().sigmoid().lerp(targets, student.labels)
+            guesses = self.to_hints(states)[:, framed].float()
+            weight = student.hints * (1 - progress * (1 - _LAST_HINT_SHARE))
+            hint_loss = weight * functional.mse_loss(guesses, lessons.hints[where] / HINT_SCALE)
+        losses = functional.binary_cross_entropy_with_logits(log_odds, targets, reduction="none")
+        breaks, sentences = torch.mean(losses * (labels != NO_LABEL), (0, 1)) * _TOKENS_A_GAP
+        total: Tensor = breaks + _SENTENCE_WEIGHT * sentences + hint_loss
+        return total

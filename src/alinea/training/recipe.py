@@ -1,0 +1,111 @@
+"""A recipe: the TOML file that says what to train, on what, and for how long."""
+
+import tomllib
+from dataclasses import dataclass
+from glob import glob
+from pathlib import Path
+
+from pydantic import ConfigDict, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
+from pydantic import TypeAdapter as Checked
+from pydantic import ValidationError as CheckError
+
+from alinea.errors import InputError
+
+
+class _Strict:
+    __pydantic_config__ = ConfigDict(extra="forbid")
+
+
+@dataclass(frozen=True)
+class Source(_Strict):
+    path: str
+    """A file, a folder or a pattern, relative to the data folder."""
+    weight: PositiveFloat | None = None
+    """Its share of the training windows. Without one, its share of the tokens."""
+    keep: PositiveFloat = 1.0
+    """The share of its documents to use."""
+    unpunctuated: bool = False
+
+    def files(self, folder: Path) -> list[Path]:
+        exact = folder / self.path
+        names = [self.path] if exact.exists() else glob(self.path, root_dir=folder)  # noqa: PTH207
+        if not names:
+            raise InputError(f"{exact}: no such data; give the folder that holds it with --data")
+        return [folder / name for name in sorted(names)]
+
+
+@dataclass(frozen=True)
+class Schedule(_Strict):
+    steps: PositiveInt = 1000
+    minutes: PositiveFloat | None = None
+    """Where the steps would take longer than this, the schedule is pressed into it."""
+    batch: PositiveInt = 8
+    rate: PositiveFloat = 1e-4
+    weight_decay: NonNegativeFloat = 0.01
+    masking: NonNegativeFloat = 0.0
+    """The mean share of tokens hidden from the model."""
+    seed: NonNegativeInt = 0
+
+
+@dataclass(frozen=True)
+class Shape(_Strict):
+    """The shape of a `Funnel` encoder."""
+
+    width: PositiveInt = 384
+    feed_forward: PositiveInt = 1536
+    heads: PositiveInt = 6
+    embedding: PositiveInt = 192
+    lower: NonNegativeInt = 4
+    pooled: NonNegativeInt = 8
+    upper: NonNegativeInt = 2
+    pool: PositiveInt = 4
+    block: PositiveInt = 64
+
+
+@dataclass(frozen=True)
+class Student(_Strict):
+    teacher: str
+    """The teacher's recipe, relative to this one. The student learns from the teacher's data."""
+    shape: Shape = Shape()
+    hints: NonNegativeFloat = 1.0
+    """The weight, at the start, of the loss for missing the teacher's inner states."""
+    labels: NonNegativeFloat = 0.25
+    """How much of the target is the writer's own choice; the rest is the teacher's probability."""
+
+
+@dataclass(frozen=True)
+class Recipe(_Strict):
+    name: str
+    encoder: str | None = None
+    """A Hugging Face encoder: a hub id, or a folder relative to the recipe."""
+    student: Student | None = None
+    lora_rank: PositiveInt | None = None
+    vocabulary: PositiveInt | None = None
+    """Prune a Unigram vocabulary to this many tokens."""
+    languages: tuple[str, ...] = ("en",)
+    window: PositiveInt = 512
+    margin: NonNegativeInt = 64
+    schedule: Schedule = Schedule()
+    train: tuple[Source, ...] = ()
+    dev: tuple[Source, ...] = ()
+    credits: str = ""
+    """Markdown for the model card: where the data came from, and under which licences."""
+
+
+def read_recipe(path: Path) -> Recipe:
+    try:
+        recipe = Checked(Recipe).validate_python(tomllib.loads(path.read_text("utf-8-sig")))
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        raise InputError(f"{path}: not a TOML recipe: {error}") from error
+    except CheckError as error:
+        first = error.errors()[0]
+        raise InputError(f"{path}: {'.'.join(map(str, first['loc']))}: {first['msg']}") from error
+    if bool(recipe.encoder) == bool(recipe.student):
+        raise InputError(f"{path}: give either encoder or [student]")
+    if recipe.encoder and not (recipe.train and recipe.dev):
+        raise InputError(f"{path}: give at least one [[train]] and one [[dev]] source")
+    if recipe.student and (recipe.train or recipe.dev):
+        raise InputError(f"{path}: a student takes its data from the teacher's recipe")
+    if recipe.window <= 2 * recipe.margin + 2:
+        raise InputError(f"{path}: window must be more than twice margin")
+    return recipe

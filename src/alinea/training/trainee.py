@@ -1,0 +1,74 @@
+"""Builds the network to be trained, with its tokenizer and windows."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+import torch
+from tokenizers import Tokenizer
+from transformers import AutoModel, AutoTokenizer, PreTrainedModel
+
+from alinea.errors import InputError, ModelError
+from alinea.training import vocabulary
+from alinea.training.funnel import Funnel
+from alinea.training.network import Network, Pretrained
+from alinea.training.recipe import Recipe, Shape
+from alinea.windows import WindowSettings
+
+
+@dataclass(frozen=True)
+class Trainee:
+    network: Network
+    tokenizer: Tokenizer
+    settings: WindowSettings
+    mask_id: int
+
+
+def from_encoder(recipe: Recipe, encoder: str, texts: Iterable[str]) -> Trainee:
+    """`texts` are read only if the recipe prunes the vocabulary."""
+    try:
+        model = AutoModel.from_pretrained(encoder, dtype=torch.float32)
+        original = AutoTokenizer.from_pretrained(encoder)
+    except (OSError, ValueError) as error:
+        cause = str(error).splitlines()[0]
+        raise ModelError(f"cannot load the encoder {encoder}: {cause}") from error
+    longest = min(original.model_max_length, getattr(model.config, "max_position_embeddings", 1e9))
+    if recipe.window > longest:
+        raise InputError(f"{encoder} reads at most {longest} tokens; lower the recipe's window")
+    tokenizer = vocabulary.prepare(original.backend_tokenizer)
+    separator = original.sep_token or original.eos_token
+    opener = original.cls_token or original.bos_token or separator
+    special_ids = original.convert_tokens_to_ids([opener, separator, original.mask_token or opener])
+    if recipe.vocabulary:
+        tokenizer, kept = vocabulary.prune(
+            tokenizer, texts, recipe.vocabulary, original.all_special_ids
+        )
+        special_ids = kept.searchsorted(special_ids).tolist()
+        table = model.get_input_embeddings()
+        table.weight = torch.nn.Parameter(table.weight.detach()[kept])
+        table.num_embeddings = model.config.vocab_size = len(kept)
+    return around(model, tokenizer, recipe, special_ids)
+
+
+def around(
+    model: PreTrainedModel, tokenizer: Tokenizer, recipe: Recipe, special_ids: list[int]
+) -> Trainee:
+    """`special_ids` are those of the opening, separating and masking tokens."""
+    torch.manual_seed(recipe.schedule.seed)
+    opener_id, separator_id, mask_id = special_ids
+    network = Network(Pretrained(model, recipe.lora_rank), model.config.hidden_size)
+    settings = WindowSettings(recipe.window, recipe.margin, 1, opener_id, separator_id)
+    return Trainee(network, tokenizer, settings, mask_id)
+
+
+def from_teacher(
+    recipe: Recipe, shape: Shape, teacher: Trainee, embeddings: torch.Tensor
+) -> Trainee:
+    """A funnel that knows nothing yet but the teacher's `embeddings`, main directions first."""
+    torch.manual_seed(recipe.schedule.seed)
+    funnel = Funnel(shape, len(embeddings))
+    known = embeddings[:, : shape.embedding]
+    funnel.embedding.weight.data[:, : known.shape[1]] = known / known.std()
+    settings = replace(
+        teacher.settings, size=recipe.window, margin=recipe.margin, multiple=shape.block
+    )
+    return replace(teacher, network=Network(funnel, shape.width), settings=settings)

@@ -1,0 +1,117 @@
+"""Turns text and its gaps into windows of tokens. Training and inference both build them here.
+
+A gap takes no token of its own: the model reads it off the tokens on either side. So a word gap
+costs no more than a sentence gap, and a model outlives changes to the gap finder.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers import Encoding, Tokenizer
+
+Ints = NDArray[np.int64]
+
+INSIDE_A_TOKEN = -1
+_PIECES_A_CALL = 512  # The tokenizer's own records are large, so few are alive at once.
+
+
+@dataclass(frozen=True)
+class WindowSettings:
+    size: int
+    """Tokens in a window, its opening and closing token included."""
+    margin: int
+    """Tokens at each inner edge that serve only as context."""
+    multiple: int
+    """A shorter window is filled up to a multiple of this with separators."""
+    opener_id: int
+    separator_id: int
+
+    @property
+    def capacity(self) -> int:
+        return self.size - 2
+
+
+class Tokens(NamedTuple):
+    ids: Ints
+    """The text's tokens, with a separator at each end."""
+    positions: Ints
+    """For each gap, the index of the token after it, or `INSIDE_A_TOKEN`."""
+
+
+class Window(NamedTuple):
+    """Reads the tokens `start:end`, and scores the gaps before the tokens `first:last`."""
+
+    start: int
+    end: int
+    first: int
+    last: int
+
+
+def tokenize(
+    tokenizer: Tokenizer, text: str, cuts: Sequence[int], gaps: Sequence[int], separator_id: int
+) -> Tokens:
+    """Tokenize the pieces between `cuts` one by one, so that no token lies across a cut."""
+    ids, count = [np.array([separator_id])], 1
+    positions = np.full(len(gaps), INSIDE_A_TOKEN)
+    bounds = [0, *cuts, len(text)]
+    for batch in range(0, len(bounds) - 1, _PIECES_A_CALL):
+        spans = list(pairwise(bounds[batch : batch + _PIECES_A_CALL + 1]))
+        # A lone surrogate is a legal str that the tokenizer refuses.
+        pieces = [f" {text[a:b].rstrip()}".encode(errors="replace").decode() for a, b in spans]
+        encodings = tokenizer.encode_batch(pieces, add_special_tokens=False)
+        batch_ids: list[int] = []
+        for (start, end), piece, encoding in zip(spans, pieces, encodings, strict=True):
+            at_start, inner = bisect_left(gaps, start), bisect_right(gaps, start)
+            beyond = bisect_left(gaps, end, inner)
+            positions[at_start:inner] = count
+            if inner < beyond:
+                found = _tokens_after(encoding, piece, [g - start + 1 for g in gaps[inner:beyond]])
+                positions[inner:beyond] = [count + i if i else INSIDE_A_TOKEN for i in found]
+            batch_ids += encoding.ids
+            count += len(encoding)
+        ids.append(np.array(batch_ids, dtype=np.int64))
+    return Tokens(np.concatenate([*ids, [separator_id]]), positions)
+
+
+def _tokens_after(encoding: Encoding, piece: str, gaps: Sequence[int]) -> Iterator[int]:
+    """The token that opens at each gap of a piece, or 0 where none does."""
+    offsets, token = encoding.offsets, 0
+    for gap in gaps:
+        while token < len(offsets) and offsets[token][1] <= gap:
+            token += 1
+        opens_here = token < len(offsets) and not piece[offsets[token][0] : gap].strip()
+        yield token if opens_here else 0
+
+
+def plan(length: int, settings: WindowSettings) -> list[Window]:
+    """The fewest windows, of equal size, that give each token a margin on both sides."""
+    shared = 2 * settings.margin
+    if length <= settings.capacity:
+        return [Window(0, length, 0, length)]
+    count = -(-(length - shared) // (settings.capacity - shared))
+    needed = -(-(length - shared) // count) + shared
+    width = min(_rounded_up(needed + 2, settings.multiple) - 2, settings.capacity)
+    starts = [(length - width) * index // (count - 1) for index in range(count)]
+    borders = [0, *((a + width + b) // 2 for a, b in pairwise(starts)), length]
+    return [
+        Window(start, start + width, *scored)
+        for start, scored in zip(starts, pairwise(borders), strict=True)
+    ]
+
+
+def frame(ids: Ints, settings: WindowSettings) -> Ints:
+    """Rows of tokens as the encoder takes them. Each token moves one place to the right."""
+    rows, length = ids.shape
+    framed = np.full((rows, _rounded_up(length + 2, settings.multiple)), settings.separator_id)
+    framed[:, 0] = settings.opener_id
+    framed[:, 1 : length + 1] = ids
+    return framed
+
+
+def _rounded_up(number: int, multiple: int) -> int:
+    return -(-number // multiple) * multiple
