@@ -12,6 +12,7 @@ from typing import IO, Any
 from alinea.errors import InputError
 
 _OPENERS: dict[str, Callable[..., IO[str]]] = {".xz": lzma.open, ".gz": gzip.open}
+_NEVER_PARAGRAPHED = ("srt", "vtt", "whisper")
 
 
 @dataclass(frozen=True)
@@ -26,17 +27,73 @@ class Sample:
 
 
 def read_corpus(path: Path) -> Iterator[Sample]:
-    """Read JSON Lines with a `paragraphs` list on each line. Documents with no text are skipped."""
+    """Reads JSON Lines of `paragraphs`, a document, or a folder tree of either, in sorted order.
+
+    Documents with no prose are skipped.
+    """
+    if path.is_dir():
+        samples = _folder(path)
+    elif path.suffix.lower() in _OPENERS or _is_json_lines(path):
+        samples = _json_lines(path)
+    else:
+        samples = _document(path, path.name)
+    found = False
+    for sample in samples:
+        if sample.paragraphs:
+            found = True
+            yield sample
+    if not found:
+        raise InputError(f"{path}: holds no paragraphs; give documents or JSON Lines with prose")
+
+
+def _is_json_lines(path: Path) -> bool:
+    name = path.stem if path.suffix.lower() in _OPENERS else path.name
+    return name.lower().endswith((".jsonl", ".ndjson"))
+
+
+def _folder(root: Path) -> Iterator[Sample]:
+    from alinea.formats.table import format_of
+
+    for path in sorted(root.rglob("*")):
+        name = path.relative_to(root)
+        # Word keeps a lock file, ~$name.docx, beside a document that is open.
+        if any(part.startswith((".", "~$")) for part in name.parts) or not path.is_file():
+            continue
+        if _is_json_lines(path):
+            yield from _json_lines(path)
+        elif format_of(path) not in (None, *_NEVER_PARAGRAPHED):
+            yield from _document(path, name.as_posix(), name.parts[0] if name.parent.name else None)
+
+
+def _document(path: Path, name: str, source: str | None = None) -> Iterator[Sample]:
+    from alinea.formats.reading import read_paragraphs
+    from alinea.formats.table import format_of
+
+    if format_of(path) in _NEVER_PARAGRAPHED:
+        raise InputError(
+            f"{path}: subtitles and Whisper JSON have no author's paragraphs;"
+            " if this is JSON Lines, name it .jsonl"
+        )
+    try:
+        yield from (Sample(name, paragraphs, source=source) for paragraphs in read_paragraphs(path))
+    except OSError as error:
+        raise _unreadable(path, error) from error
+
+
+def _json_lines(path: Path) -> Iterator[Sample]:
     try:
         with _OPENERS.get(path.suffix.lower(), open)(path, "rt", encoding="utf-8-sig") as lines:
             for number, line in enumerate(lines, 1):
-                if line.strip() and (sample := _sample(line, path, number)).paragraphs:
-                    yield sample
+                if line.strip():
+                    yield _sample(line, path, number)
     except UnicodeDecodeError as error:
         raise InputError(f"{path}: not UTF-8; save JSON Lines as UTF-8") from error
     except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise InputError(f"{path}: cannot be read: {cause}") from error
+        raise _unreadable(path, error) from error
+
+
+def _unreadable(path: Path, error: Exception) -> InputError:
+    return InputError(f"{path}: cannot be read: {getattr(error, 'strerror', None) or error}")
 
 
 def _sample(line: str, path: Path, number: int) -> Sample:
