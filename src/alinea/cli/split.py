@@ -9,6 +9,7 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 
 from alinea.cli.main import FAILED, report
+from alinea.cli.shaping import add_shaping, shaping
 from alinea.errors import AlineaError, InputError, OptionError
 from alinea.formats.document import Settings
 from alinea.formats.outputs import Guard, check_in_place, choose_format, name_for
@@ -43,21 +44,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add("-q", "--quiet", action="store_true", help="print only errors on standard error")
 
-    add = parser.add_argument_group("paragraphs").add_argument
-    add("--length", type=float, default=1.0, metavar="X", help="0.5 is half as long, 2 is twice")
-    add("--min-words", type=int, metavar="N", help="make none shorter, where other limits allow")
-    add("--max-words", type=int, metavar="N", help="leave no prose longer")
-    add("--max-chars", type=int, metavar="N", help="the same, in characters")
-    add("--reflow", action="store_true", help="ignore the breaks in running prose")
-
-    add = parser.add_argument_group("model").add_argument
-    add("--model", metavar="M", help="a name, a folder or a hub id (default: a bundled one)")
-    add("--language", metavar="CODE", help="such as en (default: found from the text)")
-    add("--threads", type=int, metavar="N", help="how many cores to use (default: all)")
+    add_shaping(parser)
 
     add = parser.add_argument_group("formats").add_argument
     add("--encoding", metavar="NAME", help="the input's encoding (default: detected)")
     add("--unwrap", action="store_true", help="join hard-wrapped lines")
+    add("--reflow", action="store_true", help="ignore the breaks in running prose")
     add("--timestamps", action="store_true", help="start a transcript's paragraphs with their time")
     add("--track-changes", action="store_true", help="write breaks as revisions in DOCX")
     add("--field", default="text", metavar="NAME", help="the field to read in JSON Lines")
@@ -148,13 +140,7 @@ class _Job:
 
 
 def _plan(arguments: argparse.Namespace, sources: list[Path | None]) -> _Job:
-    options = Options(
-        length=arguments.length,
-        min_words=arguments.min_words,
-        max_words=arguments.max_words,
-        max_size=arguments.max_chars,
-        language=arguments.language,
-    )
+    options = Options(**shaping(arguments))
     settings = Settings(**{each.name: getattr(arguments, each.name) for each in fields(Settings)})
     several = len(sources) > 1
     file = folder = None
