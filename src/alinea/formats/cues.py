@@ -32,7 +32,7 @@ def seconds(time: str) -> float:
 
 def parse_cues(text: str) -> list[Cue]:
     # Files that were joined end to end have a byte-order mark at each seam.
-    lines = [line.removeprefix("\ufeff").strip() for line in re.split(r"\r*\n|\r", text)]
+    lines = [line.removeprefix("\ufeff").strip() for line in re.split(r"\r{0,2}\n|\r", text)]
     webvtt = text.lstrip().startswith("WEBVTT")
     timed = [
         (index, times) for index, line in enumerate(lines) if (times := _TIMES.fullmatch(line))

@@ -19,6 +19,7 @@ FORMATS: dict[str, tuple[str, tuple[str, ...]]] = {
     "srt": ("subtitles", (".srt",)),
     "vtt": ("subtitles", (".vtt",)),
     "whisper": ("whisper", (".json",)),
+    "jsonl": ("json_lines", (".jsonl", ".ndjson")),
 }
 ARCHIVES = ("docx", "epub")
 

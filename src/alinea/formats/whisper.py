@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
-from typing import Any
+from typing import Any, TypeGuard
 
 from alinea.errors import InputError
 from alinea.formats.decoding import decode
@@ -21,8 +21,9 @@ def read(data: bytes, settings: Settings) -> Document:
     # whisper.cpp cuts characters in two between its tokens, which we do not read, and leaves
     # control characters unescaped.
     encoding = settings.encoding or json.detect_encoding(data)
+    text = decode(data, encoding, errors="surrogateescape").text
     try:
-        root = json.loads(decode(data, encoding, errors="surrogateescape").text, strict=False)
+        root = json.loads(text, strict=False)
     except (ValueError, RecursionError) as error:
         raise InputError(
             f"it is not valid JSON ({error}); if it is JSON Lines, name it .jsonl"
@@ -72,7 +73,7 @@ def _segment(segment: Any, number: int) -> Speech:
     return Speech(text.replace(TURN_TOKEN, ""), start / per_second, end / per_second, speaker)
 
 
-def _is_time(value: Any) -> bool:
+def _is_time(value: Any) -> TypeGuard[float]:
     return type(value) in (int, float) and abs(value) < _MAX_SECONDS
 
 
