@@ -157,6 +157,7 @@ def test_no_speech_is_no_transcript(text):
             ["It rains.", "Remember: boots.", "It snows.", "Remember: hats.", "Note: no more."],
             [(None, "It rains. Remember: boots. It snows. Remember: hats. Note: no more.")],
         ),
+        (["Ann Lee: Hi.", "Ann\xa0Lee: So."], [("Ann Lee", "Hi. So.")]),
         (["Oslo: dry."], [(None, "Oslo: dry.")]),
         (
             ["See.", "Oslo: dry.", "Good.", "Bergen: wet.", "Bad."],

@@ -40,7 +40,7 @@ def mark_speakers(cues: Sequence[Sequence[Line]]) -> Iterator[Speech]:
             speaker = None
             label = _DIARISED.match(text, cut) or _LABEL.match(text, cut)
             if label and (label.re is _DIARISED or label[1] in names):
-                cut, speaker = label.end(), label[1] or label[2]
+                cut, speaker = label.end(), " ".join((label[1] or label[2]).split())
             before = text.rstrip() or before
             yield replace(line[0], text="", speaker=speaker or line[0].speaker, new_turn=new_turn)
             yield from _slice(line, cut, len(text.rstrip().removesuffix(TURN_TOKEN)))
