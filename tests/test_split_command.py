@@ -71,7 +71,10 @@ def test_options_reach_the_segmenter(run, monkeypatch):
     monkeypatch.setattr(split, "Segmenter", Recorder)
     limits = "--length 2 --min-words 3 --max-words 9 --max-chars 80"
     assert run(f"a.txt --model m --threads 1 --language en {limits}")[0] == 0
-    assert seen == [("m", 1), Options(2, 3, 9, 80, language="en")]
+    assert seen == [
+        ("m", 1),
+        Options(length=2, min_words=3, max_words=9, max_size=80, language="en"),
+    ]
 
 
 @pytest.mark.parametrize(

@@ -95,7 +95,7 @@ def split_file(
 
 def _segmenter(model: Model) -> Segmenter:
     if model is None or isinstance(model, str | PathLike):
-        return _cached(model and fspath(model))
+        return _cached(None if model is None else fspath(model))
     return model
 
 
