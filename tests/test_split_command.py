@@ -69,11 +69,11 @@ def test_options_reach_the_segmenter(run, monkeypatch):
             return [[]]
 
     monkeypatch.setattr(split, "Segmenter", Recorder)
-    limits = "--length 2 --min-words 3 --max-words 9 --max-chars 80"
+    limits = "--length 2 --min-words 3 --max-words 9 --min-chars 5 --max-chars 80"
     assert run(f"a.txt --model m --threads 1 --language en {limits}")[0] == 0
     assert seen == [
         ("m", 1),
-        Options(length=2, min_words=3, max_words=9, max_size=80, language="en"),
+        Options(length=2, min_words=3, max_words=9, min_chars=5, max_chars=80, language="en"),
     ]
 
 

@@ -65,7 +65,7 @@ class Line:
     def title_case(self) -> bool:
         words = self.text.split()
         capitals = sum(word[0].isupper() for word in words)
-        small = any(word.islower() and len(word) > 3 for word in words)
+        small = words[-1].islower() or any(word.islower() and len(word) > 3 for word in words)
         spaced = not _WIDE.search(self.text)
         return spaced and len(words) <= 8 and capitals >= len(words) / 2 and not small
 

@@ -10,7 +10,8 @@ def add_shaping(parser: argparse.ArgumentParser) -> None:
     add("--length", type=float, metavar="X", help="0.5 is half as long, 2 is twice")
     add("--min-words", type=int, metavar="N", help="make none shorter, where other limits allow")
     add("--max-words", type=int, metavar="N", help="leave no prose longer")
-    add("--max-chars", type=int, metavar="N", help="the same, in characters")
+    add("--min-chars", type=int, metavar="N", help="like --min-words, in characters")
+    add("--max-chars", type=int, metavar="N", help="like --max-words, in characters")
 
     add = parser.add_argument_group("model").add_argument
     add("--model", metavar="M", help="a name, a folder or a hub id (default: a bundled one)")
@@ -22,7 +23,8 @@ def shaping(arguments: argparse.Namespace) -> OptionValues:
     values = OptionValues(
         min_words=arguments.min_words,
         max_words=arguments.max_words,
-        max_size=arguments.max_chars,
+        min_chars=arguments.min_chars,
+        max_chars=arguments.max_chars,
         language=arguments.language,
     )
     if arguments.length is not None:
