@@ -15,3 +15,7 @@ class InputError(AlineaError, ValueError):
 
 class ModelError(AlineaError):
     """A model that cannot be found, opened or used for this text."""
+
+
+class LanguageWarning(UserWarning):
+    """The text is in a language that the model was not trained on."""

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from alinea.scripts import UNSPACED
+from alinea.scripts import UNSPACED, count_words
 
 _DASHES = "—–―─⸺⸻"
 _QUOTES = "\"'“”‘’„‚«»‹›"
@@ -56,7 +56,6 @@ _CARRIES_ON = re.compile(
 )
 
 _WORD_GAP = re.compile(rf"\s+(?=\S)|(?<=[{UNSPACED}])(?=\w)|(?<=\w)(?=[{UNSPACED}])")
-_WORD = re.compile(rf"[{UNSPACED}]{{1,2}}|[^\s{UNSPACED}]+")
 _CLAUSE_MARK = re.compile(r"[,;]\s|[、，；]")
 # A stretch with no sentence end is taken for unpunctuated speech when it has this many words and
 # hardly a comma, or when it is longer than nearly any sentence.
@@ -84,7 +83,7 @@ def run_on_gaps(text: str, sentences: Sequence[int]) -> list[int]:
     for start, end in pairwise([0, *sentences, len(text)]):
         if end - start < 2 * _RUN_ON_WORDS:
             continue
-        words = len(_WORD.findall(text, start, end))
+        words = count_words(text[start:end])
         commas = len(_CLAUSE_MARK.findall(text, start, end))
         if words >= _ENDLESS_WORDS or words >= max(_RUN_ON_WORDS, commas * _WORDS_A_COMMA):
             gaps += (gap for gap in word_gaps(text, start, end) if not binds(text, gap))

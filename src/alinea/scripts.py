@@ -10,6 +10,7 @@ UNSPACED = (
 """The characters of Japanese and Chinese, as the inside of a regular-expression class."""
 
 _UNSPACED_CHARACTER = re.compile(f"[{UNSPACED}]")
+_UNSPACED_WORD_END = re.compile(rf"[{UNSPACED}]\s")
 # Marks that both kinds of script use; the letters beyond them decide.
 _SHARED_MARKS = "“”‘’…‥—―─"
 # Captions keep the marks inside a word or number: don't, well-known, 3.5.
@@ -28,6 +29,14 @@ def join(parts: Iterable[str]) -> str:
     for part in filter(None, parts):
         pieces += (joiner(pieces[-1], part), part) if pieces else (part,)
     return "".join(pieces)
+
+
+def count_words(text: str) -> float:
+    """Words between white space. In Japanese and Chinese, two characters count as a word."""
+    if text.isascii() or not _UNSPACED_CHARACTER.search(text):
+        return len(text.split())
+    rest, characters = _UNSPACED_CHARACTER.subn(" ", text)
+    return len(rest.split()) + (characters + len(_UNSPACED_WORD_END.findall(text))) / 2
 
 
 def without_punctuation(text: str) -> str:

@@ -12,6 +12,7 @@ from alinea.errors import AlineaError, OptionError
 # it runs, and has `configure(parser) -> None` and `run(arguments) -> int`, the exit status.
 COMMANDS: dict[str, tuple[str, str | None]] = {
     "split": ("divide text or files into paragraphs", None),
+    "train": ("train a model from a recipe", "train"),
     "evaluate": ("score a system against the authors' paragraphs", None),
 }
 

@@ -105,8 +105,8 @@ def summarise(results: Sequence[Result], setting: Setting = Setting.FLAT, seed: 
         true_breaks=sum(result.counts.breaks.true for result in results),
         predicted_breaks=sum(result.counts.breaks.predicted for result in results),
         scores=scores,
-        lengths=_describe([*chain.from_iterable(r.predicted_lengths for r in results)]),
-        authors_lengths=_describe([*chain.from_iterable(r.true_lengths for r in results)]),
+        lengths=describe([*chain.from_iterable(r.predicted_lengths for r in results)]),
+        authors_lengths=describe([*chain.from_iterable(r.true_lengths for r in results)]),
     )
 
 
@@ -135,6 +135,6 @@ def _flags(lengths: Sequence[int]) -> list[bool]:
     return [word == length - 1 for length in lengths for word in range(length)][:-1]
 
 
-def _describe(lengths: Sequence[int]) -> Lengths:
+def describe(lengths: Sequence[int]) -> Lengths:
     long = sum(length > LONG_PARAGRAPH for length in lengths)
     return Lengths(median(lengths), long / len(lengths))

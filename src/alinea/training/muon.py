@@ -39,7 +39,7 @@ def _orthogonal(matrices: Tensor) -> Tensor:
     if matrices.shape[1] > matrices.shape[2]:
         return _orthogonal(matrices.mT).mT
     a, b, c = _NEWTON_SCHULZ
-    result = matrices / (matrices.norm(dim=(1, 2), keepdim=True) + 1e-7)
+    result: Tensor = matrices / (matrices.norm(dim=(1, 2), keepdim=True) + 1e-7)
     result = result.bfloat16() if result.is_cuda else result
     for _ in range(5):
         gram = result @ result.mT

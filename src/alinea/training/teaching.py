@@ -27,8 +27,6 @@ class Lessons(NamedTuple):
     hints: Tensor
     """The main directions of the teacher's inner state. A label comes once a sentence, and a hint
     at every token, which is what lets a student start from nothing."""
-    embeddings: Tensor
-    """The teacher's token embeddings, turned so that the main directions come first."""
 
 
 @torch.no_grad()
@@ -54,7 +52,7 @@ def prepare_lessons(
             with mixed_precision(device):
                 encoder(send(frame(ids, settings), device))
             samples.append(last_seen())
-        mean, axes = _main_axes(torch.cat(samples), _HINT_WIDTH)
+        mean, axes = main_axes(torch.cat(samples), _HINT_WIDTH)
 
         length = len(stream.rows)
         log_odds = torch.empty(length, 2, dtype=torch.float16, device=device)
@@ -66,13 +64,10 @@ def prepare_lessons(
                 hints[stretch] = (projected * HINT_SCALE).round().clamp(-127, 127)
                 bar.update(len(places))
 
-    table = encoder.model.get_input_embeddings().weight
-    embeddings = functional.layer_norm(torch.as_tensor(table), table.shape[1:])  # type: ignore[index]
-    mean, axes = _main_axes(embeddings, embeddings.shape[1])
-    return Lessons(log_odds, hints, (embeddings - mean) @ axes)
+    return Lessons(log_odds, hints)
 
 
-def _main_axes(points: Tensor, count: int) -> tuple[Tensor, Tensor]:
+def main_axes(points: Tensor, count: int) -> tuple[Tensor, Tensor]:
     """The mean, and a projection onto the principal axes that leaves a mean variance of 1.
 
     It goes half-way to whitening: a few axes would otherwise be all that a student learns.

@@ -12,6 +12,7 @@ from alinea.training import vocabulary
 from alinea.training.funnel import Funnel
 from alinea.training.network import Network, Pretrained
 from alinea.training.recipe import Recipe, Shape
+from alinea.training.teaching import main_axes
 from alinea.windows import WindowSettings
 
 
@@ -37,7 +38,7 @@ def from_encoder(recipe: Recipe, encoder: str, texts: Iterable[str]) -> Trainee:
     tokenizer = vocabulary.prepare(original.backend_tokenizer)
     separator = original.sep_token or original.eos_token
     opener = original.cls_token or original.bos_token or separator
-    special_ids = original.convert_tokens_to_ids([opener, separator, original.mask_token or opener])
+    special_ids = [original.vocab[t] for t in (opener, separator, original.mask_token or opener)]
     if recipe.vocabulary:
         tokenizer, kept = vocabulary.prune(
             tokenizer, texts, recipe.vocabulary, original.all_special_ids
@@ -60,14 +61,14 @@ def around(
     return Trainee(network, tokenizer, settings, mask_id)
 
 
-def from_teacher(
-    recipe: Recipe, shape: Shape, teacher: Trainee, embeddings: torch.Tensor
-) -> Trainee:
-    """A funnel that knows nothing yet but the teacher's `embeddings`, main directions first."""
+def from_teacher(recipe: Recipe, shape: Shape, teacher: Trainee) -> Trainee:
+    """A funnel that knows nothing yet but the main directions of the teacher's embeddings."""
     torch.manual_seed(recipe.schedule.seed)
+    table = next(m for m in teacher.network.modules() if isinstance(m, torch.nn.Embedding)).weight
+    embeddings = torch.nn.functional.layer_norm(table.detach().cpu(), table.shape[1:])
+    mean, axes = main_axes(embeddings, shape.embedding)
     funnel = Funnel(shape, len(embeddings))
-    known = embeddings[:, : shape.embedding]
-    funnel.embedding.weight.data[:, : known.shape[1]] = known / known.std()
+    funnel.embedding.weight.data[:, : axes.shape[1]] = (embeddings - mean) @ axes
     settings = replace(
         teacher.settings, size=recipe.window, margin=recipe.margin, multiple=shape.block
     )

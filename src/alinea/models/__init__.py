@@ -1,0 +1,1 @@
+"""Model folders: finding them, reading them, and running their weights."""

@@ -1,0 +1,63 @@
+"""The model folder: weights, tokenizer, model.json and a model card."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from alinea.decode import Calibration
+from alinea.errors import ModelError
+from alinea.windows import WindowSettings
+
+FORMAT_VERSION = 1
+INFO, GRAPH, TOKENIZER, CARD = "model.json", "model.onnx", "tokenizer.json", "README.md"
+_OWN_FILES = {INFO, GRAPH, TOKENIZER, CARD}
+
+
+@dataclass(frozen=True)
+class ModelInfo:
+    name: str
+    languages: tuple[str, ...]
+    windows: WindowSettings
+    calibration: Calibration
+
+
+def read_info(folder: Path) -> ModelInfo:
+    try:
+        stored = json.loads((folder / INFO).read_bytes())
+        if (version := stored["format_version"]) != FORMAT_VERSION:
+            raise ModelError(f"{folder}: model format {version} needs a newer Alinea")
+        return ModelInfo(
+            stored["name"],
+            tuple(stored["languages"]),
+            WindowSettings(**stored["windows"]),
+            Calibration(**stored["calibration"]),
+        )
+    except FileNotFoundError:
+        raise ModelError(f"{folder}: not a model folder, as it has no {INFO}") from None
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise ModelError(f"{folder / INFO}: cannot be read: {error!r}") from error
+
+
+def write_info(folder: Path, info: ModelInfo) -> None:
+    stored = {"format_version": FORMAT_VERSION, **asdict(info)}
+    (folder / INFO).write_text(json.dumps(stored, indent=2) + "\n", "utf-8")
+
+
+@contextmanager
+def replacing(target: Path) -> Iterator[Path]:
+    """A new folder that takes the place of `target` only once it is whole."""
+    target = target.resolve()
+    others = {path.name for path in target.glob("*")} - _OWN_FILES
+    if target.is_file() or others or (any(target.glob("*")) and not (target / INFO).exists()):
+        raise ModelError(f"{target}: holds something other than a model; give a new folder")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=target.parent, prefix=f".{target.name}-") as scratch:
+        new = Path(scratch, "new")
+        new.mkdir()
+        yield new
+        if target.exists():
+            target.rename(Path(scratch, "old"))
+        new.rename(target)

@@ -1,0 +1,109 @@
+"""From blocks to log-odds at each gap. Windows run on a pool of threads, across documents."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from alinea.blocks import Block, Kind
+from alinea.decode import NEVER, Calibration, ScoredGaps
+from alinea.gaps import run_on_gaps, sentence_gaps
+from alinea.models.choice import Chooser
+from alinea.scripts import joiner
+from alinea.windows import frame, plan, tokenize
+
+Progress = Callable[[int, int], None]
+"""Called with the windows that are done, and their total."""
+
+
+class Scored(NamedTuple):
+    blocks: Sequence[Block]
+    gaps: list[ScoredGaps]
+    calibration: Calibration
+
+
+class _Pending(NamedTuple):
+    scored: Scored
+    log_odds: NDArray[np.float64]
+    """All the document's gaps. Each block's `ScoredGaps` holds a view of its own part."""
+    windows: list[tuple[NDArray[np.intp], Future[NDArray[np.float32]]]]
+
+
+def score_documents(
+    documents: Iterable[Sequence[Block]],
+    chooser: Chooser,
+    language: str | None,
+    threads: int,
+    progress: Progress | None = None,
+) -> Iterator[Scored]:
+    pool = ThreadPoolExecutor(threads, thread_name_prefix="alinea")
+    queue: deque[_Pending] = deque()
+    try:
+        for blocks in documents:
+            queue.append(_start(blocks, chooser, language, pool))
+            # Read ahead only as far as it takes to keep the threads busy.
+            while sum(len(p.windows) or 1 for p in list(queue)[1:]) >= 2 * threads:
+                yield _finish(queue.popleft(), progress)
+        while queue:
+            yield _finish(queue.popleft(), progress)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start(
+    blocks: Sequence[Block], chooser: Chooser, language: str | None, pool: ThreadPoolExecutor
+) -> _Pending:
+    """The model reads the prose as one flat text, so its scores do not depend on old breaks."""
+    pieces, length = [""], 0
+    cuts: list[int] = []
+    gaps: list[int] = []
+    found = []
+    for block in blocks:
+        text = "" if block.kind is Kind.FIXED else block.text
+        sentences = sentence_gaps(text)
+        words = run_on_gaps(text, sentences)
+        own = sorted(sentences + words)
+        if text.strip():
+            if length:
+                pieces.append(joiner(pieces[-1].rstrip(), text.lstrip()))
+                length += len(pieces[-1])
+                cuts.append(length)
+                gaps.append(length)
+            cuts += (length + gap for gap in sentences)
+            gaps += (length + gap for gap in own)
+            pieces.append(text)
+            length += len(text)
+        found.append((np.array(own, dtype=np.int64), words, len(gaps)))
+
+    log_odds = np.full(len(gaps), NEVER)
+    views = [
+        ScoredGaps(own, log_odds[end - len(own) : end], np.isin(own, words))
+        for own, words, end in found
+    ]
+    flat = "".join(pieces)
+    model = chooser.choose(flat, language) if gaps else None
+    if model is None:
+        return _Pending(Scored(blocks, views, Calibration()), log_odds, [])
+
+    settings = model.info.windows
+    ids, positions = tokenize(model.tokenizer, flat, cuts, gaps, settings.separator_id)
+    order = np.argsort(positions, kind="stable")
+    ordered, windows = positions[order], []
+    for window in plan(len(ids), settings):
+        first, last = ordered.searchsorted([window.first, window.last])
+        if first < last:
+            framed = frame(ids[None, window.start : window.end], settings)
+            future = pool.submit(model.score, framed, ordered[first:last] - window.start + 1)
+            windows.append((order[first:last], future))
+    return _Pending(Scored(blocks, views, model.info.calibration), log_odds, windows)
+
+
+def _finish(pending: _Pending, progress: Progress | None) -> Scored:
+    for done, (gaps, future) in enumerate(pending.windows, 1):
+        pending.log_odds[gaps] = future.result()
+        if progress:
+            progress(done, len(pending.windows))
+    return pending.scored

@@ -1,0 +1,41 @@
+"""From a trained network to a model folder: export, quantise, calibrate, and write the card."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from alinea.decode import Calibration
+from alinea.evaluation.calibration import Outcome, Trial, calibrate
+from alinea.evaluation.cases import Setting, present
+from alinea.models.card import write_card
+from alinea.models.folder import TOKENIZER, ModelInfo, replacing, write_info
+from alinea.segmenter import Segmenter
+from alinea.training.export import export
+from alinea.training.run import Run
+from alinea.training.stream import read_source
+
+
+def publish(run: Run, out: Path) -> dict[str, Outcome]:
+    """Returns the quantised model's scores on each dev source."""
+    with replacing(out) as folder:
+        trainee, root = run.trained(), run.root
+        info = ModelInfo(run.recipe.name, root.languages, trainee.settings, Calibration())
+        export(trainee.network, trainee.settings, folder)
+        trainee.tokenizer.save(str(folder / TOKENIZER), pretty=False)
+        write_info(folder, info)
+
+        segmenter = Segmenter(folder)
+        trials: dict[Setting, dict[str, Trial]] = {Setting.FLAT: {}, Setting.UNPUNCTUATED: {}}
+        for source in root.dev:
+            setting = Setting.UNPUNCTUATED if source.unpunctuated else Setting.FLAT
+            cases = [present(sample, setting) for sample in read_source(source, run.data)]
+            name = f"`{source.path}`, {setting}"
+            trials[setting][name] = Trial(segmenter, [case for case in cases if case.spans])
+        flat, unpunctuated = trials.values()
+        info = replace(info, calibration=calibrate([*flat.values()], [*unpunctuated.values()]))
+        write_info(folder, info)
+
+        scores = {name: t.outcome(info.calibration) for name, t in (flat | unpunctuated).items()}
+        origin = "Distilled from a fine-tuned" if run.teacher else "Fine-tuned from"
+        notes = "\n".join(dict.fromkeys([run.recipe.credits, root.credits]))
+        write_card(folder, info, f"{origin} `{root.encoder}`.", scores, notes)
+    return scores

@@ -1,0 +1,115 @@
+"""One recipe's run: its folder, its data, its teacher if it has one, and its trained weights."""
+
+import hashlib
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+import safetensors.torch
+import torch
+
+from alinea.errors import InputError
+from alinea.training.device import best_device, compile_layers
+from alinea.training.loop import fit
+from alinea.training.objective import Objective, Teaching
+from alinea.training.recipe import Recipe, Source, read_recipe
+from alinea.training.stream import Stream, build_stream, read_source
+from alinea.training.teaching import Lessons, prepare_lessons
+from alinea.training.trainee import Trainee, from_encoder, from_teacher
+
+
+class Run:
+    def __init__(self, path: Path, data: Path, runs: Path) -> None:
+        self.path, self.data, self.runs = path, data, runs
+        self.recipe = read_recipe(path)
+        self.teacher = None
+        if self.recipe.student:
+            teacher_path = path.parent / self.recipe.student.teacher
+            if read_recipe(teacher_path).student:
+                raise InputError(f"{teacher_path}: a teacher's recipe must name an encoder")
+            self.teacher = Run(teacher_path, data, runs)
+
+    @property
+    def root(self) -> Recipe:
+        """The recipe that names the encoder, the languages and the data."""
+        return self.teacher.recipe if self.teacher else self.recipe
+
+    @cached_property
+    def folder(self) -> Path:
+        """Named for the recipe and its data, so that a changed run never resumes an old one."""
+        recipes = [replace(recipe, credits="") for recipe in (self.recipe, self.root)]
+        identity = repr((recipes, _sizes(self.root.train, self.data)))
+        return self.runs / f"{self.recipe.name}-{hashlib.sha256(identity.encode()).hexdigest()[:8]}"
+
+    @property
+    def weights(self) -> Path:
+        return self.folder / "weights.safetensors"
+
+    @cached_property
+    def base(self) -> Trainee:
+        """The pretrained encoder under a new head, which `trained` changes in place."""
+        if self.teacher:
+            return self.teacher.base
+        encoder = str(self.recipe.encoder)
+        beside = self.path.parent / encoder
+        samples = (s for source in self.recipe.train for s in read_source(source, self.data))
+        texts = (" ".join(sample.paragraphs) for sample in samples)
+        return from_encoder(self.recipe, str(beside) if beside.is_dir() else encoder, texts)
+
+    @cached_property
+    def stream(self) -> Stream:
+        if self.teacher:
+            return self.teacher.stream
+        base, seed = self.base, self.recipe.schedule.seed
+        return build_stream(
+            self.recipe.train, self.data, base.tokenizer, base.settings.separator_id, seed
+        )
+
+    def trained(self) -> Trainee:
+        """Trains, resumes, or loads what an earlier call finished."""
+        for source in self.root.dev:
+            source.files(self.data)  # Missing dev data should not show only after hours.
+        self.folder.mkdir(parents=True, exist_ok=True)
+        student, trainee = self.recipe.student, self.base
+        if student:
+            trainee = from_teacher(self.recipe, student.shape, trainee)
+        network = trainee.network.to(best_device())
+        compile_layers(network)
+        if self.weights.exists():
+            network.load_state_dict(safetensors.torch.load_file(self.weights), strict=False)
+            return trainee
+
+        teaching = Teaching(self.teacher.lessons(), student) if student and self.teacher else None
+        checkpoint = self.folder / "checkpoint.pt"
+        schedule = self.recipe.schedule
+        fit(
+            Objective(network, self.stream, trainee.settings, schedule, trainee.mask_id, teaching),
+            checkpoint,
+        )
+        _keep(network.trained_weights(), self.weights)
+        checkpoint.unlink(missing_ok=True)
+        return trainee
+
+    def lessons(self) -> Lessons:
+        kept = self.folder / "lessons.safetensors"
+        if kept.exists():
+            return Lessons(**safetensors.torch.load_file(kept, device=str(best_device())))
+        teacher = self.trained()
+        batch = self.recipe.schedule.batch
+        lessons = prepare_lessons(teacher.network, self.stream, teacher.settings, batch)
+        _keep(lessons._asdict(), kept)
+        return lessons
+
+
+def _sizes(sources: Sequence[Source], data: Path) -> list[tuple[str, int]]:
+    paths = (path for source in sources for path in source.files(data))
+    files = (file for path in paths for file in (path, *sorted(path.rglob("*"))) if file.is_file())
+    return [(os.path.relpath(file, data), file.stat().st_size) for file in files]
+
+
+def _keep(tensors: dict[str, torch.Tensor], path: Path) -> None:
+    partial = path.with_suffix(".partial")
+    safetensors.torch.save_file({name: t.contiguous() for name, t in tensors.items()}, partial)
+    partial.replace(path)
