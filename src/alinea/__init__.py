@@ -3,22 +3,25 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from alinea.errors import AlineaError, InputError, ModelError, OptionError
+from alinea.errors import AlineaError, InputError, LanguageWarning, ModelError, OptionError
 
 if TYPE_CHECKING:
     from alinea.api import split, split_file, split_text
     from alinea.formats.pipeline import Output
+    from alinea.review import Suggestion
     from alinea.segmenter import Gap, Paragraph, Segmenter
 
 __all__ = [
     "AlineaError",
     "Gap",
     "InputError",
+    "LanguageWarning",
     "ModelError",
     "OptionError",
     "Output",
     "Paragraph",
     "Segmenter",
+    "Suggestion",
     "split",
     "split_file",
     "split_text",
@@ -28,6 +31,7 @@ __all__ = [
 _LAZY = {
     "alinea.api": ("split", "split_file", "split_text"),
     "alinea.formats.pipeline": ("Output",),
+    "alinea.review": ("Suggestion",),
     "alinea.segmenter": ("Gap", "Paragraph", "Segmenter"),
 }
 

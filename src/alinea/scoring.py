@@ -8,10 +8,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from alinea.blocks import Block, Kind
-from alinea.decode import NEVER, Calibration, ScoredGaps
+from alinea.blocks import Block, Break, Kind
+from alinea.decode import NEVER, Calibration, ScoredGaps, decode
 from alinea.gaps import run_on_gaps, sentence_gaps
 from alinea.models.choice import Chooser
+from alinea.options import Options
 from alinea.scripts import joiner
 from alinea.windows import frame, plan, tokenize
 
@@ -23,6 +24,11 @@ class Scored(NamedTuple):
     blocks: Sequence[Block]
     gaps: list[ScoredGaps]
     calibration: Calibration
+    openings: list[NDArray[np.float64]]
+    """The log-odds of the old break before each block: one, or none where no prose precedes it."""
+
+    def decode(self, options: Options) -> list[list[Break]]:
+        return decode(self.blocks, self.gaps, self.calibration, options)
 
 
 class _Pending(NamedTuple):
@@ -65,7 +71,7 @@ def _start(
         text = "" if block.kind is Kind.FIXED else block.text
         sentences = sentence_gaps(text)
         words = run_on_gaps(text, sentences)
-        own = sorted(sentences + words)
+        own, first = sorted(sentences + words), len(gaps)
         if text.strip():
             if length:
                 pieces.append(joiner(pieces[-1].rstrip(), text.lstrip()))
@@ -76,17 +82,18 @@ def _start(
             gaps += (length + gap for gap in own)
             pieces.append(text)
             length += len(text)
-        found.append((np.array(own, dtype=np.int64), words, len(gaps)))
+        found.append((np.array(own, dtype=np.int64), words, first, len(gaps)))
 
     log_odds = np.full(len(gaps), NEVER)
     views = [
         ScoredGaps(own, log_odds[end - len(own) : end], np.isin(own, words))
-        for own, words, end in found
+        for own, words, _, end in found
     ]
+    openings = [log_odds[first : end - len(own)] for own, _, first, end in found]
     flat = "".join(pieces)
     model = chooser.choose(flat, language) if gaps else None
     if model is None:
-        return _Pending(Scored(blocks, views, Calibration()), log_odds, [])
+        return _Pending(Scored(blocks, views, Calibration(), openings), log_odds, [])
 
     settings = model.info.windows
     ids, positions = tokenize(model.tokenizer, flat, cuts, gaps, settings.separator_id)
@@ -98,7 +105,7 @@ def _start(
             framed = frame(ids[None, window.start : window.end], settings)
             future = pool.submit(model.score, framed, ordered[first:last] - window.start + 1)
             windows.append((order[first:last], future))
-    return _Pending(Scored(blocks, views, model.info.calibration), log_odds, windows)
+    return _Pending(Scored(blocks, views, model.info.calibration, openings), log_odds, windows)
 
 
 def _finish(pending: _Pending, progress: Progress | None) -> Scored:

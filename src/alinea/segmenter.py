@@ -8,11 +8,12 @@ from os import PathLike
 from typing import Unpack
 
 from alinea.blocks import Block, Break
-from alinea.decode import decode, probability
+from alinea.decode import probability
 from alinea.errors import InputError, OptionError
 from alinea.layout import Span, find_spans
 from alinea.models.choice import Chooser
 from alinea.options import Options, OptionValues
+from alinea.review import CONFIDENCE, Suggestion, adjoining_spans, in_text, suggest
 from alinea.scoring import Progress, Scored, score_documents
 
 _DEFAULTS = Options()
@@ -75,6 +76,15 @@ class Segmenter:
             )
         ]
 
+    def review(
+        self, text: str, *, confidence: float = CONFIDENCE, language: str | None = None
+    ) -> list[Suggestion]:
+        """Where to split the text's paragraphs and where to join them, in order."""
+        spans = _spans(text)
+        (scored,) = self.score([_blocks(text, spans)], Options(language=language))
+        changes = suggest(scored, adjoining_spans(spans), confidence)
+        return list(in_text(spans, scored.blocks, changes))
+
     def divide(
         self,
         blocks: Sequence[Block],
@@ -83,12 +93,12 @@ class Segmenter:
     ) -> list[list[Break]]:
         """The new breaks in each block of one document."""
         (scored,) = self.score([blocks], options, progress)
-        return decode(*scored, options)
+        return scored.decode(options)
 
     def divide_many(
         self, documents: Iterable[Sequence[Block]], options: Options = _DEFAULTS
     ) -> Iterator[list[list[Break]]]:
-        return (decode(*scored, options) for scored in self.score(documents, options))
+        return (scored.decode(options) for scored in self.score(documents, options))
 
     def score(
         self,

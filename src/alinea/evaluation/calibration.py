@@ -35,7 +35,7 @@ class Trial:
 
     def outcome(self, calibration: Calibration) -> Outcome:
         results = []
-        for case, (blocks, gaps, _) in zip(self.cases, self.scored, strict=True):
+        for case, (blocks, gaps, *_) in zip(self.cases, self.scored, strict=True):
             (breaks,) = decode(blocks, gaps, calibration, Options())
             results.append(score(case, [new.start for new in breaks]))
         ours = describe([n for result in results for n in result.predicted_lengths])
