@@ -1,8 +1,11 @@
 """What readers hand to the segmenter, and what they get back."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
+
+Progress = Callable[[int, int], None]
+"""Called with the steps that are done, and their total."""
 
 
 class Kind(Enum):
@@ -35,3 +38,19 @@ class Break:
     start: int
     """Where the paragraph after it starts."""
     score: float
+
+    def moved(self, by: int) -> "Break":
+        return Break(self.end + by, self.start + by, self.score)
+
+
+def cut(
+    text: str, start: int, end: int, breaks: Sequence[Break]
+) -> Iterator[tuple[str, int, int, float]]:
+    """The text, start, end and opening score of each paragraph that `text[start:end]` becomes."""
+    openings = [(start, 1.0), *((found.start, found.score) for found in breaks)]
+    ends = [*(found.end for found in breaks), end]
+    for (start, score), end in zip(openings, ends, strict=True):
+        whole = text[start:end]
+        if trimmed := whole.strip():
+            start = end - len(whole.lstrip())
+            yield trimmed, start, start + len(trimmed), score

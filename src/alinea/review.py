@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -11,7 +10,7 @@ from alinea.blocks import Block
 from alinea.decode import probability
 from alinea.errors import OptionError
 from alinea.gaps import end_before
-from alinea.layout import Shape, Span
+from alinea.layout import Span
 from alinea.scoring import Scored
 
 Action = Literal["split", "join"]
@@ -44,13 +43,13 @@ class Change(NamedTuple):
 
 
 def suggest(
-    scored: Scored, adjoining: Sequence[bool], confidence: float = CONFIDENCE
+    scored: Scored, adjoining: Sequence[bool], confidence: float | None = None
 ) -> list[Change]:
     """In order. `adjoining` says of each block whether only a break parts it from the one before.
 
     This runs no model, so it can be called again with another `confidence`.
     """
-    check_confidence(confidence)
+    confidence = confidence or CONFIDENCE
     changes = []
     for index, gaps in enumerate(scored.gaps):
         sure = float(probability(-scored.openings[index] - 3).sum())
@@ -65,11 +64,6 @@ def suggest(
 def check_confidence(confidence: float) -> None:
     if not isinstance(confidence, int | float) or not 0 < confidence <= 1:
         raise OptionError(f"confidence must be above 0 and at most 1, not {confidence!r}")
-
-
-def adjoining_spans(spans: Sequence[Span]) -> list[bool]:
-    prose = [False, *(span.shape is Shape.PROSE for span in spans)]
-    return [before and after for before, after in pairwise(prose)]
 
 
 def in_text(

@@ -1,23 +1,20 @@
 """From blocks to log-odds at each gap. Windows run on a pool of threads, across documents."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from alinea.blocks import Block, Break, Kind
+from alinea.blocks import Block, Break, Kind, Progress
 from alinea.decode import NEVER, Calibration, ScoredGaps, decode
 from alinea.gaps import run_on_gaps, sentence_gaps
 from alinea.models.choice import Chooser
 from alinea.options import Options
 from alinea.scripts import joiner
 from alinea.windows import frame, plan, tokenize
-
-Progress = Callable[[int, int], None]
-"""Called with the windows that are done, and their total."""
 
 
 class Scored(NamedTuple):

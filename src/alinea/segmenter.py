@@ -7,14 +7,15 @@ from itertools import tee
 from os import PathLike
 from typing import Unpack
 
-from alinea.blocks import Block, Break
+from alinea.blocks import Block, Break, Progress, cut
 from alinea.decode import probability
 from alinea.errors import InputError, OptionError
 from alinea.layout import Span, find_spans
 from alinea.models.choice import Chooser
 from alinea.options import Options, OptionValues
-from alinea.review import CONFIDENCE, Suggestion, adjoining_spans, in_text, suggest
-from alinea.scoring import Progress, Scored, score_documents
+from alinea.review import Suggestion, in_text, suggest
+from alinea.scoring import Scored, score_documents
+from alinea.seams import adjoining
 
 _DEFAULTS = Options()
 
@@ -77,12 +78,12 @@ class Segmenter:
         ]
 
     def review(
-        self, text: str, *, confidence: float = CONFIDENCE, language: str | None = None
+        self, text: str, *, confidence: float | None = None, language: str | None = None
     ) -> list[Suggestion]:
         """Where to split the text's paragraphs and where to join them, in order."""
         spans = _spans(text)
         (scored,) = self.score([_blocks(text, spans)], Options(language=language))
-        changes = suggest(scored, adjoining_spans(spans), confidence)
+        changes = suggest(scored, adjoining(text, spans), confidence)
         return list(in_text(spans, scored.blocks, changes))
 
     def divide(
@@ -125,12 +126,8 @@ def _blocks(text: str, spans: Sequence[Span]) -> list[Block]:
 
 
 def _paragraphs(text: str, spans: Sequence[Span], breaks: list[list[Break]]) -> list[Paragraph]:
-    paragraphs = []
-    for span, new in zip(spans, breaks, strict=True):
-        start, score = span.start, 1.0
-        for cut in new:
-            end = span.start + cut.end
-            paragraphs.append(Paragraph(text[start:end], start, end, score))
-            start, score = span.start + cut.start, cut.score
-        paragraphs.append(Paragraph(text[start : span.end], start, span.end, score))
-    return paragraphs
+    return [
+        Paragraph(*paragraph)
+        for span, new in zip(spans, breaks, strict=True)
+        for paragraph in cut(text, span.start, span.end, [each.moved(span.start) for each in new])
+    ]

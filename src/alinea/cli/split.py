@@ -8,12 +8,13 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, fields
 from pathlib import Path
 
+from alinea.blocks import Progress
 from alinea.cli.main import FAILED, report
 from alinea.cli.shaping import add_shaping, shaping
 from alinea.errors import AlineaError, InputError, OptionError
 from alinea.formats.document import Settings
 from alinea.formats.outputs import Guard, check_in_place, choose_format, name_for
-from alinea.formats.pipeline import Divider, Output, Progress, find_breaks, write
+from alinea.formats.pipeline import Divider, Output, find_breaks, write
 from alinea.formats.reading import naming, read_document, read_file, read_stream
 from alinea.formats.saving import save, writing_to
 from alinea.formats.table import ARCHIVES, FORMATS, format_of

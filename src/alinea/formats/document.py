@@ -3,10 +3,13 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum
+from itertools import groupby
 from typing import NamedTuple, TypedDict
 
 from alinea.blocks import Block, Break
 from alinea.formats.excerpt import Excerpt
+from alinea.formats.markup import Edit
+from alinea.formats.places import LineIndex, Place
 
 Breaks = Sequence[Sequence[Break]]
 """The new breaks of each part of a document, as offsets into that part's `block.text`."""
@@ -80,6 +83,8 @@ class Part:
     """In order of offset into the block's text."""
     record: int = 0
     """Parts of different records, such as the lines of JSON Lines, are unrelated texts."""
+    adjoins: bool = False
+    """Whether it is set like the prose before it, with nothing but a break between them."""
 
     @property
     def source_range(self) -> tuple[int, int]:
@@ -91,7 +96,20 @@ class Part:
         """Moves breaks from the block to the document's source."""
         if self.excerpt:
             return [self.excerpt.locate(found) for found in breaks]
-        return [Break(self.offset + b.end, self.offset + b.start, b.score) for b in breaks]
+        return [found.moved(self.offset) for found in breaks]
+
+
+def locate_in(source: str, parts: Sequence[Part]) -> Callable[[int, int], Place]:
+    """A `Document.locate` for parts that have offsets or excerpts in `source`."""
+    lines = LineIndex(source)
+
+    def locate(index: int, offset: int) -> Place:
+        part = parts[index]
+        if not offset and part.excerpt:
+            return lines.place(part.excerpt.origins[0])
+        return lines.place(part.in_source([Break(offset, offset, 1)])[0].start)
+
+    return locate
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,3 +123,15 @@ class Document:
     """The decoded input, where every part has an offset or an excerpt in it."""
     annotated: bool = False
     """Whether the source's markup is text that other formats keep too, as ruby is."""
+    locate: Callable[[int, int], Place] | None = None
+    """What `place` calls, in a format that has lines."""
+    amend: Callable[[Breaks, Sequence[Edit]], bytes] | None = None
+    """Like `rewrite`, with further edits to `source`."""
+
+    def place(self, index: int, offset: int) -> Place:
+        """Where an offset into a part lies in the file. With no lines, a part counts as one."""
+        return self.locate(index, offset) if self.locate else Place(index + 1, offset + 1)
+
+    def records(self) -> list[list[Block]]:
+        groups = groupby(self.parts, key=lambda part: part.record)
+        return [[part.block for part in parts] for _, parts in groups]

@@ -76,15 +76,17 @@ class _Reader:
     def read_paragraph(self, paragraph: Node, *, fixed: bool = False) -> None:
         role, level, fixed_style = self.styles.role(paragraph)
         fixed = fixed or fixed_style or self._in_plain_control(paragraph)
-        running = self.reflow and not fixed and role is not Role.ITEM
+        running = not fixed and role is not Role.ITEM
         look = self._look(paragraph) if running else None
         before = paragraph.neighbour()
-        if before and look is not None and self.joinable == (before, look) and not self.fields:
+        alike = look is not None and self.joinable == (before, look) and not self.fields
+        if before and alike and self.reflow:
             properties = own(paragraph)
             start = properties.end if properties else paragraph.inner_start
             self.flows[-1].add_edge(before, paragraph, start)
         else:
-            self.flows.append(Flow(role, level, self.styles.count(paragraph), fixed))
+            adjoins = alike and self.flows[-1].last != "\n"
+            self.flows.append(Flow(role, level, self.styles.count(paragraph), fixed, adjoins))
         self._read_content(paragraph, paragraph, None)
         self.joinable = None if look is None else (paragraph, look)
         boxes, self.boxes = self.boxes, []

@@ -7,6 +7,7 @@ from alinea.formats.archive import Archive, decode_xml, resolve
 from alinea.formats.document import Breaks, Document, Settings
 from alinea.formats.html import read_page
 from alinea.formats.markup import Node
+from alinea.formats.places import Place
 
 PAGE_TYPES = ("application/xhtml+xml", "text/html")
 ENCRYPTION = "META-INF/encryption.xml"
@@ -33,8 +34,15 @@ def read(data: bytes, settings: Settings) -> Document:
         }
         return archive.replace({name: new for name, new in written.items() if new != sources[name]})
 
+    origins = [(name, index) for name, page in pages.items() for index in range(len(page.parts))]
+
+    def locate(index: int, offset: int) -> Place:
+        name, own = origins[index]
+        return pages[name].place(own, offset)._replace(member=name)
+
+    parts = [part for page in pages.values() for part in page.parts]
     title = next((title.content().strip() for title in package.all("title")), None)
-    return Document([part for page in pages.values() for part in page.parts], rewrite, title)
+    return Document(parts, rewrite, title, locate=locate)
 
 
 def _chapters(package: Node, package_name: str) -> dict[str, None]:

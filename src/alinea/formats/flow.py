@@ -11,6 +11,7 @@ from alinea.formats.document import Breaks, Part, Role
 from alinea.formats.markup import Node
 from alinea.layout import Shape, Span, find_spans
 from alinea.lines import Line, columns, find_wraps
+from alinea.seams import adjoining
 
 EDGE = "#edge"
 """The markup between two paragraphs that `reflow` may join."""
@@ -68,6 +69,8 @@ class Flow:
     level: int = 1
     label: str = ""
     fixed: bool = False
+    adjoins: bool = False
+    """Whether it looks like the paragraph before it, with nothing between them."""
     pieces: list[Piece] = field(default_factory=list)
     starts: list[int] = field(default_factory=list)
     length: int = 0
@@ -100,6 +103,9 @@ class Flow:
         protected = self._protected()
         starts, ends = [start for start, _ in protected], [end for _, end in protected]
         marked = 0
+        adjoins = adjoining(self.text, self.spans) if len(self.spans) > 1 else [False]
+        # A line break or a page break at its head is more than a paragraph break.
+        adjoins[0] = self.adjoins and not self.text.startswith("\n")
         for index, span in enumerate(self.spans):
             size = span.end - span.start
             within = protected[bisect_right(ends, span.start) : bisect_left(starts, span.end)]
@@ -115,7 +121,13 @@ class Flow:
                 self.level,
                 "" if carries_on else self.label,
                 marks=[(min(max(at - span.start, 0), size), mark) for at, mark in marks],
+                adjoins=adjoins[index],
             )
+
+    def position(self, offset: int) -> int:
+        """Where the character at an offset into `text` stands in the source."""
+        index = bisect_right(self.starts, offset) - 1
+        return self.pieces[index].node.position(offset - self.starts[index])
 
     def changes(self, breaks: Breaks) -> Iterator[Cut | Join]:
         """What to do to the markup, in order, given the breaks of each of its parts."""

@@ -21,6 +21,7 @@ from alinea.formats.html_tree import (
     tags,
 )
 from alinea.formats.markup import Node, splice
+from alinea.formats.places import LineIndex, Place
 
 DECLARATIONS = re.compile(rb"<(?:meta|\?xml)\b[^<>]*", re.IGNORECASE)
 SUPERSETS = {"latin_1": "cp1252", "shift_jis": "cp932", "gb2312": "gb18030", "euc_kr": "cp949"}
@@ -56,8 +57,15 @@ def read_page(source: Decoded, settings: Settings) -> Document:
         edits = write_changes(source.text, deal(runs, breaks))
         return source.encode(splice(source.text, edits))
 
+    lines = LineIndex(source.text)
+    origins = [(run, span.start) for run in runs for span in run.spans]
+
+    def locate(index: int, offset: int) -> Place:
+        run, start = origins[index]
+        return lines.place(run.position(start + offset))
+
     title = next((node for node in root.walk(skip=("body", "svg")) if node.tag == "title"), None)
-    return Document(parts, rewrite, title.content().strip() if title else None)
+    return Document(parts, rewrite, title.content().strip() if title else None, locate=locate)
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,12 +133,14 @@ class _Reader:
         if not shown:
             return
         fixed = context.fixed or nodes[0].start < self.body_start or nodes[-1].end > self.body_end
-        if self.reflow and not fixed and self._carries_on(container, nodes):
+        carries_on = not fixed and self._carries_on(container, nodes)
+        if self.reflow and carries_on:
             run = self.runs[-1]
             run.add_edge(run.container, container, container.inner_start)
             run.joined = True
         else:
-            run = Run(context.role, context.level, fixed=fixed)
+            adjoins = carries_on and not context.lists and self.runs[-1].last != "\n"
+            run = Run(context.role, context.level, fixed=fixed, adjoins=adjoins)
         run.container, run.nodes, run.apart = container, shown, apart
         for node in nodes:
             self._read_inline(node, run, context.preformatted, None)

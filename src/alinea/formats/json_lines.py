@@ -2,7 +2,9 @@
 
 import json
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from alinea.blocks import Block
@@ -11,8 +13,10 @@ from alinea.formats.decoding import decode
 from alinea.formats.document import Breaks, Document, Part, Role, Settings
 from alinea.formats.markup import Edit, splice
 from alinea.formats.pieces import visible_pieces
+from alinea.formats.places import LineIndex, Place
 from alinea.layout import Shape, find_spans
 from alinea.lines import unwrapped
+from alinea.seams import adjoining
 
 ADDED = "paragraphs"
 _LINE = re.compile(r"[^\r\n]+")
@@ -20,70 +24,90 @@ _BETWEEN_TOKENS = re.compile(r"[ \t]*[{:,][ \t]*")
 
 
 @dataclass(frozen=True, slots=True)
-class _Record:
-    line: re.Match[str]
+class Record:
+    text: str
     divided_before: bool
 
 
 def read(data: bytes, settings: Settings) -> Document:
-    if settings.field == ADDED:
-        raise OptionError(f'"{ADDED}" is the field that is written; name another with --field')
+    check_field(settings.field)
     decoded = decode(data, settings.encoding)
-    records: list[_Record] = []
-    parts: list[Part] = []
-    for line in _LINE.finditer(decoded.text):
-        if line[0].isspace():
-            continue
+    lines = [line for line in _LINE.finditer(decoded.text) if not line[0].isspace()]
+    records: list[Record] = []
+    for line in lines:
         try:
-            text, divided_before = _parse(line[0], settings.field)
+            records.append(parse(line[0], settings.field))
         except InputError as error:
             number = len(re.findall(r"\r\n?|\n", decoded.text[: line.start()])) + 1
             raise InputError(f"line {number} {error}") from error
-        for span in find_spans(text, reflow=settings.reflow):
-            role = Role.VERSE if span.shape is Shape.VERSE else Role.PARAGRAPH
-            parts.append(
-                Part(Block(text[span.start : span.end], span.kind), role, record=len(records))
-            )
-        records.append(_Record(line, divided_before))
+    each = [parts_of(record, settings, number) for number, record in enumerate(records)]
 
     def rewrite(breaks: Breaks) -> bytes:
-        paragraphs: list[list[str]] = [[] for _ in records]
-        for piece in visible_pieces(document, breaks):
-            joins = (settings.unwrap or settings.reflow) and piece.part.role is Role.PARAGRAPH
-            paragraphs[piece.part.record].append(unwrapped(piece.text) if joins else piece.text)
-        return decoded.encode(splice(decoded.text, map(_edit, records, paragraphs)))
+        rest, edits = iter(breaks), []
+        for line, record, parts in zip(lines, records, each, strict=True):
+            paragraphs = paragraphs_of(parts, list(islice(rest, len(parts))), settings)
+            edits.append(Edit(*line.span(), with_paragraphs(line[0], record, paragraphs)))
+        return decoded.encode(splice(decoded.text, edits))
 
-    document = Document(parts, rewrite)
-    return document
+    return Document([part for parts in each for part in parts], rewrite)
 
 
-def _parse(line: str, field: str) -> tuple[str, bool]:
-    """A line's text, and whether it has been divided before."""
+def check_field(field: str) -> None:
+    if field == ADDED:
+        raise OptionError(f'"{ADDED}" is the field that is written; name another with --field')
+
+
+def parts_of(record: Record, settings: Settings, number: int = 0) -> list[Part]:
+    return [
+        Part(
+            Block(record.text[span.start : span.end], span.kind),
+            Role.VERSE if span.shape is Shape.VERSE else Role.PARAGRAPH,
+            record=number,
+        )
+        for span in find_spans(record.text, reflow=settings.reflow)
+    ]
+
+
+def paragraphs_of(parts: Sequence[Part], breaks: Breaks, settings: Settings) -> list[str]:
+    joins = settings.unwrap or settings.reflow
+    return [
+        unwrapped(piece.text) if joins and piece.part.role is Role.PARAGRAPH else piece.text
+        for piece in visible_pieces(Document(parts), breaks)
+    ]
+
+
+def parse(line: str, field: str) -> Record:
     try:
         record: Any = json.loads(line)
     except (ValueError, RecursionError) as error:
         raise InputError("is not valid JSON; put one whole object on each line") from error
     if not isinstance(record, dict):
         raise InputError(f'is not an object; write it as {{"{field}": "…"}}')
+    return record_of(record, field)
+
+
+def record_of(record: dict[str, Any], field: str) -> Record:
     if field not in record or not isinstance(record[field], str | None):
-        others = ", ".join([key for key, value in record.items() if isinstance(value, str)][:8])
-        hint = f" ({others})" if others else ""
-        raise InputError(f'has no text in "{field}"; name the right field with --field{hint}')
+        raise no_text(field, [key for key, value in record.items() if isinstance(value, str)])
     text = record[field] or ""
     match record.get(ADDED):
         case None:
-            return text, ADDED in record
+            return Record(text, ADDED in record)
         case list(old) if all(isinstance(paragraph, str) for paragraph in old):
             if "".join("".join(old).split()) == "".join(text.split()):
-                return text, True
+                return Record(text, True)
     raise InputError(
         f'already has "{ADDED}", which is not a division of its text; rename that field'
     )
 
 
-def _edit(record: _Record, paragraphs: list[str]) -> Edit:
+def no_text(field: str, others: Sequence[str]) -> InputError:
+    hint = f" ({', '.join(others[:8])})" if others else ""
+    return InputError(f'has no text in "{field}"; name the right field with --field{hint}')
+
+
+def with_paragraphs(line: str, record: Record, paragraphs: list[str]) -> str:
     """Only the added field is spelt anew, so that the others' numbers and escapes are kept."""
-    line = record.line[0]
     value = json.dumps(paragraphs, ensure_ascii=False)
     # What the line escapes may not be in the file's encoding.
     if not all(map(str.isascii, set(value) - set(line))):
@@ -93,7 +117,7 @@ def _edit(record: _Record, paragraphs: list[str]) -> Edit:
     else:
         start = end = len(line.rstrip()[:-1].rstrip())
         value = f', "{ADDED}": {value}'
-    return Edit(record.line.start() + start, record.line.start() + end, value)
+    return line[:start] + value + line[end:]
 
 
 def _old_value(line: str) -> tuple[int, int]:

@@ -11,7 +11,7 @@ from mdit_py_plugins.dollarmath.index import math_block_dollar
 
 from alinea.blocks import Block, Break, Kind
 from alinea.formats.decoding import decode
-from alinea.formats.document import Breaks, Document, Part, Role, Settings
+from alinea.formats.document import Breaks, Document, Part, Role, Settings, locate_in
 from alinea.formats.excerpt import Excerpt
 from alinea.formats.limits import MAX_NESTING, check_nesting
 from alinea.formats.markdown_inline import make_parser, read_inline
@@ -63,20 +63,22 @@ def read(data: bytes, settings: Settings) -> Document:
         leaves = _run_together(leaves, blanked)
     kind = Kind.WALL if settings.reflow else Kind.PARAGRAPH
     parts, soft_breaks = [], []
-    for leaf in leaves:
+    for last, leaf in zip([None, *leaves], leaves, strict=False):
         part, soft = _with_text(leaf, blanked, references, kind)
-        parts.append(part)
+        listed = leaf.container and leaf.container.tag == "li"
+        adjoins = bool(last and not listed and _runs_on(last, leaf, blanked))
+        parts.append(replace(part, adjoins=adjoins))
         soft_breaks.append(soft if settings.unwrap or settings.reflow else set())
 
-    def rewrite(breaks: Breaks) -> bytes:
+    def rewrite(breaks: Breaks, further: Sequence[Edit] = ()) -> bytes:
         line_end = line_end_of(text)
-        edits: list[Edit] = []
+        edits = list(further)
         for leaf, part, new, soft in zip(leaves, parts, breaks, soft_breaks, strict=True):
             if leaf.prose:
                 edits += _edits(blanked, leaf.prose, part.in_source(new), soft, line_end)
         return decoded.encode(splice(text, edits))
 
-    return Document(parts, rewrite, source=text)
+    return Document(parts, rewrite, source=text, locate=locate_in(text, parts), amend=rewrite)
 
 
 def _parse(text: str, references: dict[str, Any]) -> tuple[list[_Leaf], list[Edit]]:
@@ -181,20 +183,19 @@ def _run_together(leaves: Sequence[_Leaf], blanked: str) -> list[_Leaf]:
     merged: list[_Leaf] = []
     for leaf in leaves:
         last = merged[-1] if merged else leaf
-        if (
-            last is not leaf
-            and last.prose
-            and leaf.prose
-            and last.container is leaf.container
-            # A picture or a tag on its own is no part of the running prose.
-            and not any(
-                blanked.startswith(("![", "<", "{"), p.start) for p in (last.prose, leaf.prose)
-            )
-        ):
+        if last is not leaf and last.prose and leaf.prose and _runs_on(last, leaf, blanked):
             merged[-1] = replace(last, end=leaf.end, prose=replace(last.prose, end=leaf.prose.end))
         else:
             merged.append(leaf)
     return merged
+
+
+def _runs_on(last: _Leaf, leaf: _Leaf, blanked: str) -> bool:
+    # A picture or a tag on its own is no part of the running prose.
+    return last.container is leaf.container and all(
+        prose and not blanked.startswith(("![", "<", "{"), prose.start)
+        for prose in (last.prose, leaf.prose)
+    )
 
 
 def _with_text(

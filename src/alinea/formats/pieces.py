@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from alinea.blocks import Break
+from alinea.blocks import Break, cut
 from alinea.formats.document import Breaks, Document, Part
 from alinea.formats.markup import Edit, splice
 
@@ -34,8 +34,8 @@ class Piece:
 def visible_pieces(document: Document, breaks: Breaks) -> Iterator[Piece]:
     """Without markup. Offsets are into each part's block."""
     for part, found in zip(document.parts, breaks, strict=True):
-        pieces = cut(part, part.block.text, 0, len(part.block.text), found)
-        yield from _with_marks(list(pieces), part.marks) if part.marks else pieces
+        pieces = _pieces(part, part.block.text, 0, len(part.block.text), found)
+        yield from _with_marks(pieces, part.marks) if part.marks else pieces
 
 
 def _with_marks(pieces: Sequence[Piece], marks: Sequence[tuple[int, str]]) -> Iterator[Piece]:
@@ -52,14 +52,9 @@ def _with_marks(pieces: Sequence[Piece], marks: Sequence[tuple[int, str]]) -> It
 def source_pieces(document: Document, breaks: Breaks) -> Iterator[Piece]:
     """With markup, as slices of the document's source."""
     for part, found in zip(document.parts, breaks, strict=True):
-        yield from cut(part, document.source or "", *part.source_range, part.in_source(found))
+        yield from _pieces(part, document.source or "", *part.source_range, part.in_source(found))
 
 
-def cut(part: Part, text: str, start: int, end: int, breaks: Sequence[Break]) -> Iterator[Piece]:
-    openings = [(start, 1.0), *((found.start, found.score) for found in breaks)]
-    ends = [*(found.end for found in breaks), end]
-    for index, ((start, score), end) in enumerate(zip(openings, ends, strict=True)):
-        whole = text[start:end]
-        if trimmed := whole.strip():
-            start = end - len(whole.lstrip())
-            yield Piece(part, trimmed, start, start + len(trimmed), score, index == 0)
+def _pieces(part: Part, text: str, start: int, end: int, breaks: Sequence[Break]) -> list[Piece]:
+    paragraphs = enumerate(cut(text, start, end, breaks))
+    return [Piece(part, *paragraph, first=index == 0) for index, paragraph in paragraphs]

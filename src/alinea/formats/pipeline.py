@@ -1,16 +1,13 @@
 """Read, divide, write: the path that every format takes."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
 from typing import Protocol
 
-from alinea.blocks import Block, Break
+from alinea.blocks import Block, Break, Progress
 from alinea.formats.document import Breaks, Document, Settings
 from alinea.formats.writers import WRITERS
 from alinea.options import Options
-
-Progress = Callable[[int, int], None]
 
 
 class Divider(Protocol):
@@ -46,10 +43,7 @@ def write(document: Document, breaks: Breaks, own: str, format: str, settings: S
 def find_breaks(
     document: Document, divider: Divider, options: Options, progress: Progress | None = None
 ) -> Breaks:
-    records = [
-        [part.block for part in parts]
-        for _, parts in groupby(document.parts, key=lambda part: part.record)
-    ]
+    records = document.records()
     if len(records) == 1:
         return divider.divide(records[0], options, progress)
     breaks: list[list[Break]] = []

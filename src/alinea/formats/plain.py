@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import zip_longest
 
 from alinea.blocks import Block, Break, Kind
 from alinea.formats import aozora, gutenberg
 from alinea.formats.decoding import decode
-from alinea.formats.document import Breaks, Document, Part, Role, Settings
+from alinea.formats.document import Breaks, Document, Part, Role, Settings, locate_in
 from alinea.formats.markup import Edit, splice
 from alinea.formats.spelling import Spelling, find_spelling, indent_of
 from alinea.layout import Shape, Span, find_spans, run_together
 from alinea.lines import LINE_END, MARKER, find_wraps
+from alinea.seams import adjoining
 
 
 def read(data: bytes, settings: Settings) -> Document:
@@ -24,12 +25,11 @@ def read(data: bytes, settings: Settings) -> Document:
     spans = run_together(found) if settings.reflow else found
     header, licence = _kept(text, 0, start), _kept(text, end, len(text))
     body = [
-        _part(text, span, following, annotated)
-        for span, following in pairwise([*spans, None])
-        if span
+        _part(text, span, following, annotated, adjoins)
+        for span, following, adjoins in zip_longest(spans, spans[1:], adjoining(text, spans))
     ]
 
-    def rewrite(breaks: Breaks) -> bytes:
+    def rewrite(breaks: Breaks, further: Sequence[Edit] = ()) -> bytes:
         unwrap = settings.unwrap or settings.reflow
         wrapped = any(
             LINE_END.search(text, span.start, span.end)
@@ -39,12 +39,14 @@ def read(data: bytes, settings: Settings) -> Document:
         spelling = find_spelling(
             text, found, line_ends_wrap=settings.reflow or (wrapped and not unwrap)
         )
-        edits: list[Edit] = []
+        edits = list(further)
         for span, part, new in zip(spans, body, breaks[len(header) :], strict=False):
             edits += _edits(text, span, part.in_source(new), spelling, unwrap)
         return decoded.encode(splice(text, edits))
 
-    return Document([*header, *body, *licence], rewrite, source=text, annotated=annotated)
+    parts = [*header, *body, *licence]
+    locate = locate_in(text, parts)
+    return Document(parts, rewrite, source=text, annotated=annotated, locate=locate, amend=rewrite)
 
 
 def _kept(text: str, start: int, end: int) -> list[Part]:
@@ -54,8 +56,8 @@ def _kept(text: str, start: int, end: int) -> list[Part]:
     return [Part(Block(kept.strip(), Kind.FIXED), Role.VERBATIM, offset=offset)] * (offset < end)
 
 
-def _part(text: str, span: Span, following: Span | None, annotated: bool) -> Part:
-    part = Part(Block(text[span.start : span.end], span.kind), offset=span.start)
+def _part(text: str, span: Span, following: Span | None, annotated: bool, adjoins: bool) -> Part:
+    part = Part(Block(text[span.start : span.end], span.kind), offset=span.start, adjoins=adjoins)
     # Among other short lines, as in a table of contents, a short line heads nothing.
     heads = following is not None and following.shape is not Shape.HEADING
     if span.shape is Shape.HEADING and heads and any(map(str.isalnum, part.block.text)):
@@ -67,7 +69,9 @@ def _part(text: str, span: Span, following: Span | None, annotated: bool) -> Par
         part = replace(part, role=Role.ITEM, label=label, marker=marker.end())
     if annotated:
         excerpt = aozora.read_excerpt(text, span.start, span.end)
-        part = replace(part, block=excerpt.block(span.kind), excerpt=excerpt)
+        # A note at the head of a line sets it apart, as an indent or a new page.
+        adjoins &= not text.startswith("［＃", span.start)
+        part = replace(part, block=excerpt.block(span.kind), excerpt=excerpt, adjoins=adjoins)
     return part
 
 
