@@ -12,8 +12,9 @@ from alinea.errors import ModelError
 from alinea.windows import WindowSettings
 
 FORMAT_VERSION = 1
-INFO, GRAPH, TOKENIZER, CARD = "model.json", "model.onnx", "tokenizer.json", "README.md"
-_OWN_FILES = {INFO, GRAPH, TOKENIZER, CARD}
+INFO, TOKENIZER, CARD = "model.json", "tokenizer.json", "README.md"
+GRAPH, LAYOUT, WEIGHTS, DELTA = "model.onnx", "weights.json", "weights.bin", "delta.safetensors"
+OWN_FILES = {INFO, TOKENIZER, CARD, GRAPH, LAYOUT, WEIGHTS, DELTA}
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ def write_info(folder: Path, info: ModelInfo) -> None:
 def replacing(target: Path) -> Iterator[Path]:
     """A new folder that takes the place of `target` only once it is whole."""
     target = target.resolve()
-    others = {path.name for path in target.glob("*")} - _OWN_FILES
+    others = {path.name for path in target.glob("*")} - OWN_FILES
     if target.is_file() or others or (any(target.glob("*")) and not (target / INFO).exists()):
         raise ModelError(f"{target}: holds something other than a model; give a new folder")
     target.parent.mkdir(parents=True, exist_ok=True)

@@ -9,6 +9,7 @@ from tokenizers import Tokenizer
 
 from alinea.errors import ModelError
 from alinea.models.folder import GRAPH, TOKENIZER, read_info
+from alinea.models.locate import runnable
 from alinea.windows import Ints
 
 
@@ -22,9 +23,10 @@ class Model:
         options.log_severity_level = 4
         try:
             self.tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
-            self._session = onnxruntime.InferenceSession(
-                folder / GRAPH, options, ["CPUExecutionProvider"]
-            )
+            graph = runnable(folder) / GRAPH
+            self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+        except (ModelError, OSError):
+            raise
         except Exception as error:  # Both libraries raise nothing narrower.
             cause = str(error).splitlines()[0]
             raise ModelError(f"{folder}: the model is damaged or incomplete: {cause}") from error

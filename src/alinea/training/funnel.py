@@ -31,8 +31,8 @@ class Layer(nn.Module):
 
     def forward(self, states: Tensor, cos: Tensor, sin: Tensor) -> Tensor:
         states = states + self.mix(self._attend(self.attention_norm(states), cos, sin))
-        states = states + self.down(functional.relu(self.up(self.feed_norm(states))))
-        return states
+        fed: Tensor = states + self.down(functional.relu(self.up(self.feed_norm(states))))
+        return fed
 
     def _attend(self, states: Tensor, cos: Tensor, sin: Tensor) -> Tensor:
         rows, length, width = states.shape

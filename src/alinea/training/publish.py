@@ -4,22 +4,27 @@ from dataclasses import replace
 from pathlib import Path
 
 from alinea.decode import Calibration
+from alinea.errors import OptionError
 from alinea.evaluation.calibration import Outcome, Trial, calibrate
 from alinea.evaluation.cases import Setting, present
 from alinea.models.card import write_card
 from alinea.models.folder import TOKENIZER, ModelInfo, replacing, write_info
 from alinea.segmenter import Segmenter
-from alinea.training.export import export
+from alinea.training.export import export, keep_only_delta
 from alinea.training.run import Run
 from alinea.training.stream import read_source
 
 
-def publish(run: Run, out: Path) -> dict[str, Outcome]:
+def publish(run: Run, out: Path, delta: bool = False) -> dict[str, Outcome]:
     """Returns the quantised model's scores on each dev source."""
+    if delta and not run.recipe.lora_rank:
+        raise OptionError("--delta needs a recipe with lora_rank")
     with replacing(out) as folder:
         trainee, root = run.trained(), run.root
         info = ModelInfo(run.recipe.name, root.languages, trainee.settings, Calibration())
         export(trainee.network, trainee.settings, folder)
+        if delta:
+            keep_only_delta(trainee.network, str(root.encoder), folder)
         trainee.tokenizer.save(str(folder / TOKENIZER), pretty=False)
         write_info(folder, info)
 
