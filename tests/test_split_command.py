@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 from standin import StandIn
 
+from alinea.cli import inputs, split
 from alinea.cli import main as frame
-from alinea.cli import split
 from alinea.cli.main import main
 from alinea.formats import reading
 from alinea.options import Options
@@ -184,7 +184,7 @@ def test_full_standard_output_is_one_line():
 
 
 def test_progress_shows_only_on_a_terminal(run, monkeypatch):
-    monkeypatch.setattr(split, "PATIENCE", 0)
+    monkeypatch.setattr(inputs, "PATIENCE", 0)
     assert "%" not in run("a.txt")[2]
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     assert "%" in run("a.txt")[2]

@@ -1,23 +1,29 @@
 """A second opinion on a text's paragraphs: where to split one, and where to join two."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from alinea.blocks import Block
-from alinea.decode import probability
+from alinea.blocks import Block, Kind
+from alinea.doubts import Places, doubts, find_places
 from alinea.errors import OptionError
 from alinea.gaps import end_before
-from alinea.layout import Span
+from alinea.layout import Shape, Span
+from alinea.options import Options
+from alinea.partition import Floats
 from alinea.scoring import Scored
+from alinea.scripts import count_words
+from alinea.seams import may_join
 
 Action = Literal["split", "join"]
 
 CONFIDENCE = 0.6
-"""The least confidence of a suggestion, unless the caller asks for another."""
-_QUOTED_CHARACTERS = 32
+"""The least confidence of a suggestion outside a wall, unless the caller asks for another."""
+_WALL_WORDS = 600
+_LONE_WALL_WORDS, _LONE_WALL_SHARE = 150, 0.75
+"""A shorter block is a wall too, if it is most of the document's prose."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,21 +55,57 @@ def suggest(
 
     This runs no model, so it can be called again with another `confidence`.
     """
-    confidence = confidence or CONFIDENCE
-    changes = []
-    for index, gaps in enumerate(scored.gaps):
-        sure = float(probability(-scored.openings[index] - 3).sum())
-        if adjoining[index] and sure >= confidence:
-            changes.append(Change("join", index, 0, sure))
-        chances = probability(gaps.log_odds - 1)
-        for gap in np.flatnonzero(chances >= confidence):
-            changes.append(Change("split", index, int(gaps.offsets[gap]), float(chances[gap])))
-    return changes
+    check_confidence(confidence)
+    walls = find_unparagraphed(scored.blocks)
+    places = find_places(scored, walls)
+    changes = [
+        *choose(scored.blocks, adjoining, places, doubts(places), confidence or CONFIDENCE),
+        *(split for split in _wall_splits(scored, walls) if split.confidence >= (confidence or 0)),
+    ]
+    return sorted(changes, key=lambda change: (change.block, change.offset))
 
 
-def check_confidence(confidence: float) -> None:
-    if not isinstance(confidence, int | float) or not 0 < confidence <= 1:
+def check_confidence(confidence: float | None) -> None:
+    if not (confidence is None or (isinstance(confidence, int | float) and 0 < confidence <= 1)):
         raise OptionError(f"confidence must be above 0 and at most 1, not {confidence!r}")
+
+
+def find_unparagraphed(blocks: Sequence[Block]) -> list[bool]:
+    """The walls. They show no choice of their writer's to weigh against the model's."""
+    words = [0 if block.kind is Kind.FIXED else count_words(block.text) for block in blocks]
+    limit = min(_WALL_WORDS, max(_LONE_WALL_WORDS, _LONE_WALL_SHARE * sum(words)))
+    return [block.kind is Kind.WALL or n > limit for block, n in zip(blocks, words, strict=True)]
+
+
+def _wall_splits(scored: Scored, walls: Sequence[bool]) -> Iterator[Change]:
+    if any(walls):
+        blocks = [
+            replace(block, kind=Kind.WALL if is_wall else Kind.FIXED)
+            for block, is_wall in zip(scored.blocks, walls, strict=True)
+        ]
+        for index, breaks in enumerate(scored._replace(blocks=blocks).decode(Options())):
+            yield from (Change("split", index, new.start, new.score) for new in breaks)
+
+
+def choose(
+    blocks: Sequence[Block],
+    adjoining: Sequence[bool],
+    places: Places,
+    chances: Floats,
+    least: float,
+) -> Iterator[Change]:
+    """The changes that are allowed, the surest first."""
+    joined: set[int] = set()
+    likely = np.flatnonzero(places.open & (chances >= least))
+    for place in likely[np.argsort(-chances[likely], kind="stable")]:
+        index, offset = int(places.blocks[place]), int(places.offsets[place])
+        if offset:
+            yield Change("split", index, offset, float(chances[place]))
+        # Two joins in a row could run two speakers together over the narration between them.
+        elif adjoining[index] and joined.isdisjoint((index - 1, index + 1)):  # noqa: SIM102
+            if may_join(blocks[index - 1], blocks[index]):
+                joined.add(index)
+                yield Change("join", index, 0, float(chances[place]))
 
 
 def in_text(
@@ -71,20 +113,27 @@ def in_text(
 ) -> Iterator[Suggestion]:
     """Moves changes from the blocks to the plain text that they are the spans of."""
     for change in changes:
-        index, offset = change.block, change.offset
+        span = spans[change.block]
+        if span.shape is Shape.VERSE:
+            continue
         if change.action == "join":
-            end = spans[index - 1].end
+            end = spans[change.block - 1].end
         else:
-            end = spans[index].start + end_before(blocks[index].text, offset)
-        start = spans[index].start + offset
+            end = span.start + end_before(blocks[change.block].text, change.offset)
+        start = span.start + change.offset
         yield Suggestion(change.action, end, start, change.confidence, *quote(blocks, change))
 
 
-def quote(blocks: Sequence[Block], change: Change) -> tuple[str, str]:
-    """The words on either side of a change."""
-    text = blocks[change.block].text
-    earlier = blocks[change.block - 1].text if change.action == "join" else text
-    end = end_before(earlier, change.offset or len(earlier))
-    before = earlier[max(end - _QUOTED_CHARACTERS, 0) : end].split()
-    after = text[change.offset : change.offset + _QUOTED_CHARACTERS].split()
+def quote(blocks: Sequence[Block], change: Change, width: int = 32) -> tuple[str, str]:
+    """The words on either side of a change, about `width` characters of each."""
+    later, start = blocks[change.block].text, change.offset
+    earlier = later if start else blocks[change.block - 1].text
+    end = end_before(earlier, start or len(earlier))
+    before = earlier[max(end - width, 0) : end].split()
+    after = later[start : start + width].split()
+    # The outermost word may be cut short, and goes, unless it is most of what there is.
+    if end > width:
+        before = ["…" + " ".join(before[2 * len(before[0]) < width :])]
+    if start + width < len(later):
+        after = [" ".join(after[: len(after) - (2 * len(after[-1]) < width)]) + "…"]
     return " ".join(before), " ".join(after)

@@ -3,15 +3,19 @@
 import argparse
 import os
 import sys
-from collections.abc import Sequence
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
+from typing import Any
 
-from alinea.errors import AlineaError, OptionError
+from alinea.errors import AlineaError, LanguageWarning, OptionError
 
 # name: (summary, the extra that it needs). The module `alinea.cli.<name>` is imported only when
 # it runs, and has `configure(parser) -> None` and `run(arguments) -> int`, the exit status.
 COMMANDS: dict[str, tuple[str, str | None]] = {
     "split": ("divide text or files into paragraphs", None),
+    "review": ("suggest where to split and join the paragraphs of a draft", None),
     "train": ("train a model from a recipe", "train"),
     "evaluate": ("score a system against the authors' paragraphs", None),
 }
@@ -21,7 +25,8 @@ FAILED, MISUSED, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
 
 def main(argv: Sequence[str] | None = None) -> int:
     try:
-        status = _run(sys.argv[1:] if argv is None else argv)
+        with _plain_warnings():
+            status = _run(sys.argv[1:] if argv is None else argv)
         sys.stdout.flush()
     except KeyboardInterrupt:
         return INTERRUPTED
@@ -33,6 +38,22 @@ def main(argv: Sequence[str] | None = None) -> int:
     finally:
         _settle_output()
     return status
+
+
+@contextmanager
+def _plain_warnings() -> Iterator[None]:
+    """A warning about the text's language is for the user, who needs no line of our source."""
+    usual = warnings.showwarning
+
+    def show(message: Warning | str, category: type[Warning], *where: Any) -> None:
+        if issubclass(category, LanguageWarning):
+            print("alinea:", message, file=sys.stderr)
+        else:
+            usual(message, category, *where)
+
+    with warnings.catch_warnings(action="always", category=LanguageWarning):
+        warnings.showwarning = show  # type: ignore[assignment]
+        yield
 
 
 def _settle_output() -> None:

@@ -12,7 +12,10 @@ def add_shaping(parser: argparse.ArgumentParser) -> None:
     add("--max-words", type=int, metavar="N", help="leave no prose longer")
     add("--min-chars", type=int, metavar="N", help="like --min-words, in characters")
     add("--max-chars", type=int, metavar="N", help="like --max-words, in characters")
+    add_model(parser)
 
+
+def add_model(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("model").add_argument
     add("--model", metavar="M", help="a name, a folder or a hub id (default: a bundled one)")
     add("--language", metavar="CODE", help="such as en (default: found from the text)")

@@ -3,63 +3,44 @@
 import argparse
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from dataclasses import dataclass, fields
 from pathlib import Path
 
-from alinea.blocks import Progress
+from alinea.cli import inputs
 from alinea.cli.main import FAILED, report
 from alinea.cli.shaping import add_shaping, shaping
-from alinea.errors import AlineaError, InputError, OptionError
+from alinea.errors import AlineaError, OptionError
 from alinea.formats.document import Settings
 from alinea.formats.outputs import Guard, check_in_place, choose_format, name_for
 from alinea.formats.pipeline import Divider, Output, find_breaks, write
-from alinea.formats.reading import naming, read_document, read_file, read_stream
-from alinea.formats.saving import save, writing_to
-from alinea.formats.table import ARCHIVES, FORMATS, format_of
+from alinea.formats.reading import naming
+from alinea.formats.saving import save
+from alinea.formats.table import ARCHIVES
 from alinea.formats.writers import WRITERS
 from alinea.options import Options
 from alinea.segmenter import Segmenter
 
-STANDARD = "-"
-PATIENCE = 1
-"""Seconds of work before a progress bar shows."""
-
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    inputs.add_inputs(parser)
     add = parser.add_argument
-    add("files", nargs="*", metavar="FILE", help="what to divide; - or nothing is standard input")
     where = parser.add_mutually_exclusive_group().add_argument
     where("-o", "--output", metavar="OUT", help="a file, or a folder for several inputs")
     where("--in-place", action="store_true", help="overwrite each input, in its own format")
     targets = ", ".join(WRITERS)
     add("--to", metavar="FORMAT", help=f"{targets} (default: by OUT's extension, or the input's)")
-    add(
-        "--from",
-        "--format",
-        dest="format",
-        choices=FORMATS,
-        metavar="FORMAT",
-        help=f"{', '.join(FORMATS)} (default: by the extension, or text)",
-    )
-    add("-q", "--quiet", action="store_true", help="print only errors on standard error")
 
     add_shaping(parser)
 
     add = parser.add_argument_group("formats").add_argument
-    add("--encoding", metavar="NAME", help="the input's encoding (default: detected)")
     add("--unwrap", action="store_true", help="join hard-wrapped lines")
     add("--reflow", action="store_true", help="ignore the breaks in running prose")
     add("--timestamps", action="store_true", help="start a transcript's paragraphs with their time")
     add("--track-changes", action="store_true", help="write breaks as revisions in DOCX")
-    add("--field", default="text", metavar="NAME", help="the field to read in JSON Lines")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    if not arguments.files and sys.stdin.isatty():
-        raise OptionError("name a file to divide, or pipe text in; see `alinea split --help`")
-    sources = [None if name == STANDARD else Path(name) for name in arguments.files or [STANDARD]]
+    sources = inputs.find_sources(arguments.files, "split")
     if arguments.in_place and None in sources:
         raise OptionError("--in-place needs files, not standard input")
     job = _plan(arguments, sources)
@@ -92,16 +73,12 @@ class _Job:
     """What keeps the next output on standard output apart from the last."""
 
     def split(self, source: Path | None) -> None:
-        name = str(source or "standard input")
+        name = inputs.name_of(source)
         with naming(name):
-            if source and source.is_dir():
-                raise InputError(f"it is a folder; name the files in it, as in {source}/*.txt")
-            data = read_file(source) if source else read_stream(sys.stdin.buffer)
-            own = self.arguments.format or (source and format_of(source)) or "text"
-            document = read_document(data, own, self.settings)
+            data, own, document = inputs.read_source(source, self.arguments.format, self.settings)
             format = choose_format(document, own, self.arguments.to, self.file)
             target = self._target(source, own, format)
-            with _progress_bar(name, quiet=self.arguments.quiet) as progress:
+            with inputs.progress_bar(name, quiet=self.arguments.quiet) as progress:
                 breaks = find_breaks(document, self.divider, self.options, progress)
             output = write(document, breaks, own, format, self.settings)
         if target is None:
@@ -128,12 +105,7 @@ class _Job:
         return None
 
     def _print(self, output: Output) -> None:
-        with writing_to("standard output"):
-            # A pipe that closes part way takes only some of the bytes, and raises nothing yet.
-            rest = memoryview(self.separator + output.data)
-            while rest:
-                rest = rest[sys.stdout.buffer.write(rest) :]
-            sys.stdout.buffer.flush()
+        inputs.print_bytes(self.separator + output.data)
         ended = output.data.endswith(b"\n")
         self.separator = b"\n" * ((not ended) + (output.format not in ("json", "jsonl")))
         if not ended and sys.stdout.isatty():
@@ -145,7 +117,7 @@ def _plan(arguments: argparse.Namespace, sources: list[Path | None]) -> _Job:
     settings = Settings(**{each.name: getattr(arguments, each.name) for each in fields(Settings)})
     several = len(sources) > 1
     file = folder = None
-    if arguments.output not in (None, STANDARD):
+    if arguments.output not in (None, inputs.STANDARD):
         path = Path(arguments.output)
         if not (several or path.is_dir() or arguments.output.endswith(("/", os.sep))):
             file = path
@@ -153,26 +125,5 @@ def _plan(arguments: argparse.Namespace, sources: list[Path | None]) -> _Job:
             raise OptionError(f"with several inputs -o is a folder, but {path} is a file")
         else:
             folder = path
-    inputs: list[Path | int] = [source for source in sources if source]
-    if None in sources:
-        with suppress(OSError):  # Standard input may be a file, which is an input like any other.
-            inputs.append(sys.stdin.fileno())
     divider = Segmenter(arguments.model, threads=arguments.threads)
-    return _Job(arguments, divider, options, settings, Guard(inputs), file, folder, several)
-
-
-@contextmanager
-def _progress_bar(name: str, *, quiet: bool) -> Iterator[Progress | None]:
-    if quiet or not sys.stderr.isatty():
-        yield None
-        return
-    from tqdm import tqdm
-
-    layout = "{desc} {percentage:3.0f}%|{bar}| {remaining}"
-    with tqdm(desc=name, delay=PATIENCE, leave=False, bar_format=layout) as bar:
-
-        def show(done: int, total: int) -> None:
-            bar.total = total
-            bar.update(done - bar.n)
-
-        yield show
+    return _Job(arguments, divider, options, settings, inputs.guard(sources), file, folder, several)

@@ -40,11 +40,9 @@ class Guard:
         self._inputs = {_identity(source) for source in inputs} - {None}
         self._taken: set[str] = set()
 
-    def check(self, output: Path) -> Path:
+    def check(self, output: Path, advice: str = "write elsewhere, or ask for --in-place") -> Path:
         if output.is_file() and _identity(output) in self._inputs:
-            raise OptionError(
-                f"the output, {output}, is an input; write elsewhere, or ask for --in-place"
-            )
+            raise OptionError(f"the output, {output}, is an input; {advice}")
         return output
 
     def place(self, folder: Path, name: Path) -> Path:

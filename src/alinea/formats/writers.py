@@ -140,12 +140,16 @@ def write_json(document: Document, breaks: Breaks, settings: Settings) -> str:
     return '{"paragraphs": [' + ",".join(f"\n  {entry}" for entry in entries) + "\n]}\n"
 
 
+def clock(time: float) -> str:
+    minutes, seconds = divmod(int(time), 60)
+    return f"{minutes // 60:02}:{minutes % 60:02}:{seconds:02}"
+
+
 def _lead(piece: Piece, settings: Settings, name: Callable[[str], str]) -> str:
     """A transcript's time and speaker."""
     lead = ""
     if settings.timestamps and (times := piece.times):
-        minutes, seconds = divmod(int(times[0]), 60)
-        lead = f"[{minutes // 60:02}:{minutes % 60:02}:{seconds:02}] "
+        lead = f"[{clock(times[0])}] "
     return lead + name(piece.part.speaker) if piece.first and piece.part.speaker else lead
 
 
