@@ -49,7 +49,13 @@ def read(data: bytes, settings: Settings) -> Document:
             edits.append(Edit(*line.span(), with_paragraphs(line[0], record, paragraphs)))
         return decoded.encode(splice(decoded.text, edits))
 
-    return Document([part for parts in each for part in parts], rewrite)
+    def locate(index: int, offset: int) -> Place:
+        """The line of the part's record."""
+        return places.place(lines[document.parts[index].record].start())
+
+    places = LineIndex(decoded.text)
+    document = Document([part for parts in each for part in parts], rewrite, locate=locate)
+    return document
 
 
 def check_field(field: str) -> None:
@@ -58,13 +64,15 @@ def check_field(field: str) -> None:
 
 
 def parts_of(record: Record, settings: Settings, number: int = 0) -> list[Part]:
+    spans = find_spans(record.text, reflow=settings.reflow)
     return [
         Part(
             Block(record.text[span.start : span.end], span.kind),
             Role.VERSE if span.shape is Shape.VERSE else Role.PARAGRAPH,
             record=number,
+            adjoins=adjoins,
         )
-        for span in find_spans(record.text, reflow=settings.reflow)
+        for span, adjoins in zip(spans, adjoining(record.text, spans), strict=True)
     ]
 
 
