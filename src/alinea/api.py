@@ -35,9 +35,9 @@ def split(
     """
     options, settings = _sort(values)
     if format is None and settings == Settings():
-        return _segmenter(model).split(text, **_named(Options, values))
+        return segmenter_for(model).split(text, **_named(Options, values))
     document = _read_string(text, format or "text", settings)
-    breaks = find_breaks(document, _segmenter(model), options)
+    breaks = find_breaks(document, segmenter_for(model), options)
     if document.source is None:
         return _as_text(document, breaks, settings)
     mark = len(text) - len(document.source)  # A byte-order mark.
@@ -59,7 +59,7 @@ def split_text(
     options, settings = _sort(values)
     document = _read_string(text, format, settings)
     target = choose_format(document, format, to, None)
-    breaks = find_breaks(document, _segmenter(model), options)
+    breaks = find_breaks(document, segmenter_for(model), options)
     return write(document, breaks, format, target, settings).data.decode()
 
 
@@ -86,14 +86,15 @@ def split_file(
         if in_place:
             check_in_place(own, to)
             target = source
-        breaks = find_breaks(document, _segmenter(model), options)
+        breaks = find_breaks(document, segmenter_for(model), options)
         result = write(document, breaks, own, to, settings)
     if target:
         save(target, result.data)
     return result
 
 
-def _segmenter(model: Model) -> Segmenter:
+def segmenter_for(model: Model) -> Segmenter:
+    """The last few models that were named stay loaded."""
     if model is None or isinstance(model, str | PathLike):
         return _cached(None if model is None else fspath(model))
     return model

@@ -1,18 +1,16 @@
 """Paragraphed text to train on or to score against."""
 
-import gzip
+import io
 import json
-import lzma
-import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from alinea.errors import InputError
-
-_OPENERS: dict[str, Callable[..., IO[str]]] = {".xz": lzma.open, ".gz": gzip.open}
-_NEVER_PARAGRAPHED = ("srt", "vtt", "whisper")
+from alinea.formats.compression import READ_ERRORS, is_compressed, is_json_lines, uncompressed
+from alinea.formats.folders import walk
+from alinea.formats.table import TRANSCRIPTS, format_of
 
 
 @dataclass(frozen=True)
@@ -33,7 +31,7 @@ def read_corpus(path: Path) -> Iterator[Sample]:
     """
     if path.is_dir():
         samples = _folder(path)
-    elif path.suffix.lower() in _OPENERS or _is_json_lines(path):
+    elif is_compressed(path) or is_json_lines(path):
         samples = _json_lines(path)
     else:
         samples = _document(path, path.name)
@@ -46,30 +44,19 @@ def read_corpus(path: Path) -> Iterator[Sample]:
         raise InputError(f"{path}: holds no paragraphs; give documents or JSON Lines with prose")
 
 
-def _is_json_lines(path: Path) -> bool:
-    name = path.stem if path.suffix.lower() in _OPENERS else path.name
-    return name.lower().endswith((".jsonl", ".ndjson"))
-
-
 def _folder(root: Path) -> Iterator[Sample]:
-    from alinea.formats.table import format_of
-
-    for path in sorted(root.rglob("*")):
+    for path in filter(Path.is_file, walk(root)):
         name = path.relative_to(root)
-        # Word keeps a lock file, ~$name.docx, beside a document that is open.
-        if any(part.startswith((".", "~$")) for part in name.parts) or not path.is_file():
-            continue
-        if _is_json_lines(path):
+        if is_json_lines(path):
             yield from _json_lines(path)
-        elif format_of(path) not in (None, *_NEVER_PARAGRAPHED):
+        elif format_of(path) not in (None, *TRANSCRIPTS):
             yield from _document(path, name.as_posix(), name.parts[0] if name.parent.name else None)
 
 
 def _document(path: Path, name: str, source: str | None = None) -> Iterator[Sample]:
     from alinea.formats.reading import read_paragraphs
-    from alinea.formats.table import format_of
 
-    if format_of(path) in _NEVER_PARAGRAPHED:
+    if format_of(path) in TRANSCRIPTS:
         raise InputError(
             f"{path}: subtitles and Whisper JSON have no author's paragraphs;"
             " if this is JSON Lines, name it .jsonl"
@@ -82,13 +69,13 @@ def _document(path: Path, name: str, source: str | None = None) -> Iterator[Samp
 
 def _json_lines(path: Path) -> Iterator[Sample]:
     try:
-        with _OPENERS.get(path.suffix.lower(), open)(path, "rt", encoding="utf-8-sig") as lines:
-            for number, line in enumerate(lines, 1):
+        with path.open("rb") as stream, uncompressed(stream, path, "rb") as content:
+            for number, line in enumerate(io.TextIOWrapper(content, "utf-8-sig"), 1):
                 if line.strip():
                     yield _sample(line, path, number)
     except UnicodeDecodeError as error:
         raise InputError(f"{path}: not UTF-8; save JSON Lines as UTF-8") from error
-    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+    except READ_ERRORS as error:
         raise _unreadable(path, error) from error
 
 

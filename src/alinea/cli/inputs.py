@@ -4,6 +4,7 @@ import argparse
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import fields
 from pathlib import Path
 
 from alinea.blocks import Progress
@@ -33,9 +34,26 @@ def add_inputs(parser: argparse.ArgumentParser) -> None:
         metavar="FORMAT",
         help=f"{', '.join(FORMATS)} (default: by the extension, or text)",
     )
+    add_reading(parser)
+
+
+def add_reading(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
     add("--encoding", metavar="NAME", help="the input's encoding (default: detected)")
-    add("--field", default="text", metavar="NAME", help="the field to read in JSON Lines")
+    add("--field", default="text", metavar="NAME", help="the field that holds each record's text")
     add("-q", "--quiet", action="store_true", help="print only errors on standard error")
+
+
+def add_layout(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("formats").add_argument
+    add("--unwrap", action="store_true", help="join hard-wrapped lines")
+    add("--reflow", action="store_true", help="ignore the breaks in running prose")
+    add("--timestamps", action="store_true", help="start a transcript's paragraphs with their time")
+    add("--track-changes", action="store_true", help="write breaks as revisions in DOCX")
+
+
+def settings(arguments: argparse.Namespace) -> Settings:
+    return Settings(**{each.name: getattr(arguments, each.name) for each in fields(Settings)})
 
 
 def find_sources(files: list[str], command: str) -> list[Source]:

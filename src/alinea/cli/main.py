@@ -4,18 +4,20 @@ import argparse
 import os
 import sys
 import warnings
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext, suppress
 from importlib import import_module
 from typing import Any
 
 from alinea.errors import AlineaError, LanguageWarning, OptionError
+from alinea.extras import needing
 
 # name: (summary, the extra that it needs). The module `alinea.cli.<name>` is imported only when
 # it runs, and has `configure(parser) -> None` and `run(arguments) -> int`, the exit status.
 COMMANDS: dict[str, tuple[str, str | None]] = {
     "split": ("divide text or files into paragraphs", None),
     "review": ("suggest where to split and join the paragraphs of a draft", None),
+    "batch": ("divide a corpus, and resume it if it is stopped", None),
     "train": ("train a model from a recipe", "train"),
     "evaluate": ("score a system against the authors' paragraphs", None),
 }
@@ -76,12 +78,21 @@ def _run(argv: Sequence[str]) -> int:
         prog="alinea", description="Puts paragraph breaks where a good writer would."
     )
     parser.add_argument("--version", action="store_true", help="show the version and exit")
+    parser.add_argument(
+        "--completion", choices=["bash", "zsh", "fish"], help="print a shell's completion script"
+    )
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
     for name, (summary, _) in COMMANDS.items():
         commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
+    if "_ARGCOMPLETE" in os.environ:  # The shell is asking what may come next.
+        _complete(parser, commands.choices)
     if argv and argv[0] in COMMANDS:
         return _run_command(argv[0], commands.choices[argv[0]], argv[1:])
-    if not parser.parse_args(argv).version:
+    arguments = parser.parse_args(argv)
+    if arguments.completion:
+        print(import_module("argcomplete").shellcode(["alinea"], shell=arguments.completion))
+        return 0
+    if not arguments.version:
         parser.print_help(sys.stderr)
         return MISUSED
     print("alinea", import_module("importlib.metadata").version("alinea"))
@@ -89,15 +100,19 @@ def _run(argv: Sequence[str]) -> int:
 
 
 def _run_command(name: str, parser: argparse.ArgumentParser, argv: Sequence[str]) -> int:
-    try:
+    extra = COMMANDS[name][1]
+    with needing(extra, f"`alinea {name}`") if extra else nullcontext():
         command = import_module(f"alinea.cli.{name}")
         command.configure(parser)
         status: int = command.run(parser.parse_args(argv))
-    except ModuleNotFoundError as error:
-        extra = COMMANDS[name][1]
-        if extra is None:
-            raise
-        raise AlineaError(
-            f"`alinea {name}` needs {error.name}; install it with: pip install 'alinea[{extra}]'"
-        ) from error
     return status
+
+
+def _complete(
+    parser: argparse.ArgumentParser, commands: Mapping[str, argparse.ArgumentParser]
+) -> None:
+    """Answers the shell and exits. Only the command that is being typed is imported."""
+    for name in commands.keys() & os.environ["COMP_LINE"].split()[1:2]:
+        with suppress(ImportError):
+            import_module(f"alinea.cli.{name}").configure(commands[name])
+    import_module("argcomplete").autocomplete(parser, always_complete_options=False)

@@ -3,7 +3,7 @@
 import argparse
 import os
 import sys
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 
 from alinea.cli import inputs
@@ -31,12 +31,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--to", metavar="FORMAT", help=f"{targets} (default: by OUT's extension, or the input's)")
 
     add_shaping(parser)
-
-    add = parser.add_argument_group("formats").add_argument
-    add("--unwrap", action="store_true", help="join hard-wrapped lines")
-    add("--reflow", action="store_true", help="ignore the breaks in running prose")
-    add("--timestamps", action="store_true", help="start a transcript's paragraphs with their time")
-    add("--track-changes", action="store_true", help="write breaks as revisions in DOCX")
+    inputs.add_layout(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -114,7 +109,7 @@ class _Job:
 
 def _plan(arguments: argparse.Namespace, sources: list[Path | None]) -> _Job:
     options = Options(**shaping(arguments))
-    settings = Settings(**{each.name: getattr(arguments, each.name) for each in fields(Settings)})
+    settings = inputs.settings(arguments)
     several = len(sources) > 1
     file = folder = None
     if arguments.output not in (None, inputs.STANDARD):

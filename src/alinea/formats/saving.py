@@ -6,6 +6,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 _ADVICE = {
     errno.ENOSPC: "free some space or write elsewhere",
@@ -30,23 +31,34 @@ def writing_to(target: object) -> Iterator[None]:
 
 
 def save(path: Path, data: bytes) -> None:
+    with saving(path) as stream:
+        stream.write(data)
+
+
+@contextmanager
+def saving(path: Path, tag: str | None = None) -> Iterator[IO[bytes]]:
+    """A stream that becomes the file once it is whole.
+
+    A job that gives the same `tag` each time takes over the draft that a killed run left.
+    """
     with writing_to(path):
-        if path.exists() and not path.is_file():  # A pipe or a device must not be replaced.
-            path.write_bytes(data)
-        else:
-            _replace(path.resolve(), data)
+        special = path.exists() and not path.is_file()  # A pipe or a device must not be replaced.
+        with path.open("wb") if special else _replacing(path.resolve(), tag) as stream:
+            yield stream
 
 
-def _replace(path: Path, data: bytes) -> None:
+@contextmanager
+def _replacing(path: Path, tag: str | None) -> Iterator[IO[bytes]]:
     exists = path.exists()
     if exists and not os.access(path, os.W_OK):
         raise OSError(errno.EACCES, os.strerror(errno.EACCES))
-    draft = path.with_name(f".alinea-{os.urandom(6).hex()}")
+    draft = path.with_name(f".alinea-{tag or os.urandom(6).hex()}")
+    draft.unlink(missing_ok=True)
     try:
         with draft.open("xb") as stream:
             if exists:
                 shutil.copymode(path, draft)
-            stream.write(data)
+            yield stream
             stream.flush()
             os.fsync(stream.fileno())
         draft.replace(path)

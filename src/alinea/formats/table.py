@@ -22,6 +22,8 @@ FORMATS: dict[str, tuple[str, tuple[str, ...]]] = {
     "jsonl": ("json_lines", (".jsonl", ".ndjson")),
 }
 ARCHIVES = ("docx", "epub")
+TRANSCRIPTS = ("srt", "vtt", "whisper")
+"""They have no paragraphs of their own, and are never written back."""
 
 
 def format_of(path: PurePath) -> str | None:

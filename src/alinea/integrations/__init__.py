@@ -1,0 +1,1 @@
+"""Alinea inside other libraries. Each module has an extra of its own."""
