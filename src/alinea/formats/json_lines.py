@@ -33,13 +33,13 @@ def read(data: bytes, settings: Settings) -> Document:
     check_field(settings.field)
     decoded = decode(data, settings.encoding)
     lines = [line for line in _LINE.finditer(decoded.text) if not line[0].isspace()]
+    places = LineIndex(decoded.text)
     records: list[Record] = []
     for line in lines:
         try:
             records.append(parse(line[0], settings.field))
         except InputError as error:
-            number = len(re.findall(r"\r\n?|\n", decoded.text[: line.start()])) + 1
-            raise InputError(f"line {number} {error}") from error
+            raise InputError(f"line {places.place(line.start()).line} {error}") from error
     each = [parts_of(record, settings, number) for number, record in enumerate(records)]
 
     def rewrite(breaks: Breaks) -> bytes:
@@ -53,7 +53,6 @@ def read(data: bytes, settings: Settings) -> Document:
         """The line of the part's record."""
         return places.place(lines[document.parts[index].record].start())
 
-    places = LineIndex(decoded.text)
     document = Document([part for parts in each for part in parts], rewrite, locate=locate)
     return document
 
