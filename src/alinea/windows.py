@@ -113,5 +113,52 @@ def frame(ids: Ints, settings: WindowSettings) -> Ints:
     return framed
 
 
+@dataclass(frozen=True)
+class Layout:
+    """A window of whole sentences around one gap, with marker tokens, as the papers have it."""
+
+    parts: tuple[str, ...]
+    """`[CLS]`, `[SEP]` and `s` for a sentence. The gap in question is the middle one."""
+    pooled: int
+    """The part whose state decides that gap."""
+
+    @classmethod
+    def parse(cls, pattern: str) -> "Layout":
+        """Reads a pattern like `[CLS] s s [SEP]* s s`, where the star marks the pooled token."""
+        words = pattern.split()
+        parts = tuple(word.removesuffix("*") for word in words)
+        starred = [index for index, word in enumerate(words) if word in ("[CLS]*", "[SEP]*")]
+        paired = parts.count("s") > 0 and parts.count("s") % 2 == 0
+        if not (paired and len(starred) == 1 and set(parts) <= {"[CLS]", "[SEP]", "s"}):
+            raise ValueError("a layout has an even number of s, and one [CLS] or [SEP] with a *")
+        return cls(parts, starred[0])
+
+    @property
+    def reach(self) -> int:
+        """Sentences on each side of the middle."""
+        return self.parts.count("s") // 2
+
+    @property
+    def readings(self) -> list[tuple[int, int]]:
+        """The parts that the head reads, each with its gap's distance from the middle.
+
+        The pooled one comes first. The others are the separators that carry auxiliary losses.
+        """
+        separators = [index for index, part in enumerate(self.parts) if part == "[SEP]"]
+        placed = [(index, self.parts[:index].count("s") - self.reach) for index in separators]
+        return [(self.pooled, 0), *(p for p in placed if 0 < abs(p[1]) < self.reach)]
+
+    def fill(self, sentences: Sequence[Ints], settings: WindowSettings) -> tuple[Ints, Ints]:
+        """The window's tokens, and where each part starts. Long sentences lose their ends."""
+        room = settings.size - (len(self.parts) - len(sentences))
+        longest = room
+        while sum(min(len(sentence), longest) for sentence in sentences) > room:
+            longest -= 1
+        markers = {"[CLS]": [settings.opener_id], "[SEP]": [settings.separator_id]}
+        rest = iter(sentences)
+        pieces = [np.array(markers.get(p) or next(rest)[:longest], np.int64) for p in self.parts]
+        return np.concatenate(pieces), np.cumsum([0, *map(len, pieces[:-1])])
+
+
 def _rounded_up(number: int, multiple: int) -> int:
     return -(-number // multiple) * multiple

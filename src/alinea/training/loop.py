@@ -1,6 +1,7 @@
 """The training loop: seeded, and resumable from its checkpoint."""
 
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 import torch
@@ -10,15 +11,17 @@ from tqdm import tqdm
 from alinea.training.device import device_of, mixed_precision
 from alinea.training.funnel import Layer
 from alinea.training.muon import Muon
-from alinea.training.objective import Objective
+from alinea.training.objective import Scheduled
 
-_WARM_UP = 0.04
 _CHECKPOINT_SECONDS = 300.0
 _STEPS_A_REPORT = 20
 
 
-def fit(objective: Objective, checkpoint: Path) -> int:
-    """Train until the schedule ends, and return the number of steps taken."""
+def fit(objective: Scheduled, checkpoint: Path, stop: Callable[[int], bool] | None = None) -> int:
+    """Train until the schedule ends, and return the number of steps taken.
+
+    `stop` is told of each finished step, and may end the training early.
+    """
     schedule, device = objective.schedule, device_of(objective)
     trained = {name: p for name, p in objective.named_parameters() if p.requires_grad}
     optimizers = _optimizers(objective)
@@ -39,7 +42,8 @@ def fit(objective: Objective, checkpoint: Path) -> int:
         desc="training", total=schedule.steps, initial=step, unit="step", disable=None
     ) as bar:
         while (done := progress()) < 1:
-            rate = schedule.rate * min((done + 1 / schedule.steps) / _WARM_UP, 1 - done)
+            rising = (done + 1 / schedule.steps) / (schedule.adam.warm_up or 1 / schedule.steps)
+            rate = schedule.rate * min(rising, 1 - done * schedule.adam.decay)
             torch.manual_seed(hash((schedule.seed, step)))  # Dropout, too, must survive a resume.
             with mixed_precision(device):
                 loss = objective(step, done)
@@ -54,6 +58,8 @@ def fit(objective: Objective, checkpoint: Path) -> int:
             bar.update()
             if step % _STEPS_A_REPORT == 0:
                 bar.set_postfix(loss=f"{loss.item():.3f}", refresh=False)
+            if stop and stop(step):
+                break
             if spent - last_saved >= _CHECKPOINT_SECONDS:
                 states = [optimizer.state_dict() for optimizer in optimizers]
                 partial = checkpoint.with_suffix(".partial")
@@ -64,11 +70,12 @@ def fit(objective: Objective, checkpoint: Path) -> int:
     return step
 
 
-def _optimizers(objective: Objective) -> list[torch.optim.Optimizer]:
+def _optimizers(objective: Scheduled) -> list[torch.optim.Optimizer]:
     """Muon for the matrices of layers that start from nothing, and AdamW for all else."""
     rate, decay = objective.schedule.rate, objective.schedule.weight_decay
     layers = [module for module in objective.modules() if isinstance(module, Layer)]
-    fresh = [p for layer in layers for p in layer.parameters() if p.ndim == 2]
+    untrained = [layer for layer in layers if not layer.down.weight.any()]
+    fresh = [p for layer in untrained for p in layer.parameters() if p.ndim == 2]
     tables = [m.weight for m in objective.modules() if isinstance(m, nn.Embedding)]
     rest = [p for p in objective.parameters() if p.requires_grad and not any(p is f for f in fresh)]
     # Decay would wipe out the embeddings of tokens that the data lacks.
@@ -77,5 +84,5 @@ def _optimizers(objective: Objective) -> list[torch.optim.Optimizer]:
         {"params": [p for p, d in zip(rest, decays, strict=True) if d], "weight_decay": decay},
         {"params": [p for p, d in zip(rest, decays, strict=True) if not d], "weight_decay": 0.0},
     ]
-    adam = torch.optim.AdamW(groups, rate, betas=(0.9, 0.98), fused=True)
+    adam = torch.optim.AdamW(groups, rate, betas=objective.schedule.adam.betas, fused=True)
     return [adam, Muon(fresh, rate, decay)] if fresh else [adam]

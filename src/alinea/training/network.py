@@ -22,6 +22,11 @@ class Head(nn.Module):
         log_odds: Tensor = self.output(functional.gelu(self.hidden(torch.cat([before, after], -1))))
         return log_odds
 
+    def at(self, states: Tensor, places: Tensor) -> Tensor:
+        """The log-odds of a break, read off single tokens: each stands on both sides of its gap."""
+        pooled = states.take_along_dim(places[..., None], 1)
+        return self.forward(pooled, pooled)[..., 0].float()
+
     def everywhere(self, states: Tensor) -> Tensor:
         """Score the place before each token."""
         return self.forward(states.roll(1, 1), states).float()
@@ -43,7 +48,7 @@ class Network(nn.Module):
 
 
 class Pretrained(nn.Module):
-    """A Hugging Face encoder. Windows hold no padding, so it needs no mask."""
+    """A Hugging Face encoder. Long windows hold no padding, so they need no mask."""
 
     def __init__(self, model: PreTrainedModel, lora_rank: int | None) -> None:
         super().__init__()
@@ -56,8 +61,8 @@ class Pretrained(nn.Module):
                 if isinstance(module, nn.Linear):
                     model.set_submodule(name, LowRank(module, lora_rank))
 
-    def forward(self, ids: Tensor) -> Tensor:
-        states: Tensor = self.model(input_ids=ids).last_hidden_state
+    def forward(self, ids: Tensor, **inputs: Tensor) -> Tensor:
+        states: Tensor = self.model(input_ids=ids, **inputs).last_hidden_state
         return states
 
     def layers(self) -> nn.ModuleList:

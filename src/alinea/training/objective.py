@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 
 import numpy as np
-import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from alinea.training.device import device_of, send
+from alinea.training.losses import summed_loss
 from alinea.training.network import Network
-from alinea.training.recipe import Schedule, Student
-from alinea.training.stream import NO_LABEL, Stream
+from alinea.training.recipe import Loss, Schedule, Student
+from alinea.training.stream import BREAK, NO_LABEL, Stream
 from alinea.training.teaching import HINT_SCALE, Lessons
 from alinea.windows import WindowSettings, frame
 
@@ -25,7 +25,13 @@ class Teaching:
     student: Student
 
 
-class Objective(nn.Module):
+class Scheduled(nn.Module):
+    """What the loop trains. Called with a step and the progress, it gives that step's loss."""
+
+    schedule: Schedule
+
+
+class Objective(Scheduled):
     def __init__(
         self,
         network: Network,
@@ -38,6 +44,8 @@ class Objective(nn.Module):
         super().__init__()
         self.network, self.stream, self.settings = network, stream, settings
         self.schedule, self.mask_id, self.teaching = schedule, mask_id, teaching
+        labels = stream.rows[:, BREAK]
+        self.break_share = float(np.sum(labels == 1) / max(np.sum(labels != NO_LABEL), 1))
         if teaching:
             widths = teaching.student.shape.width, teaching.lessons.hints.shape[1]
             self.to_hints = nn.Linear(*widths, device=device_of(network))
@@ -65,7 +73,10 @@ class Objective(nn.Module):
             guesses = self.to_hints(states)[:, framed].float()
             weight = student.hints * (1 - progress * (1 - _LAST_HINT_SHARE))
             hint_loss = weight * functional.mse_loss(guesses, lessons.hints[where] / HINT_SCALE)
-        losses = functional.binary_cross_entropy_with_logits(log_odds, targets, reduction="none")
-        breaks, sentences = torch.mean(losses * (labels != NO_LABEL), (0, 1)) * _TOKENS_A_GAP
-        total: Tensor = breaks + _SENTENCE_WEIGHT * sentences + hint_loss
+        counted, gaps = labels != NO_LABEL, labels[..., 0].numel() / _TOKENS_A_GAP
+        breaks, sentences = (
+            summed_loss(loss, log_odds[..., i], targets[..., i], counted[..., i], self.break_share)
+            for i, loss in enumerate((self.schedule.loss, Loss()))
+        )
+        total: Tensor = (breaks + _SENTENCE_WEIGHT * sentences) / gaps + hint_loss
         return total

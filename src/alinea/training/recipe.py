@@ -1,23 +1,29 @@
 """A recipe: the TOML file that says what to train, on what, and for how long."""
 
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from glob import glob
 from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import ConfigDict, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
+from pydantic import ConfigDict, Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 from pydantic import TypeAdapter as Checked
 from pydantic import ValidationError as CheckError
 
 from alinea.errors import InputError
 
+_Settings = TypeVar("_Settings")
+_Share = Annotated[float, Field(ge=0, lt=1)]
 
-class _Strict:
+LossName = Literal["cross-entropy", "weighted", "focal", "dice", "anchor"]
+
+
+class Strict:
     __pydantic_config__ = ConfigDict(extra="forbid")
 
 
 @dataclass(frozen=True)
-class Source(_Strict):
+class Source(Strict):
     path: str
     """A file, a folder or a pattern, relative to the data folder."""
     weight: PositiveFloat | None = None
@@ -35,7 +41,23 @@ class Source(_Strict):
 
 
 @dataclass(frozen=True)
-class Schedule(_Strict):
+class Loss(Strict):
+    name: LossName = "cross-entropy"
+    gamma: NonNegativeFloat = 2.0
+    """The exponent of the focal and the anchor loss."""
+
+
+@dataclass(frozen=True)
+class Adam(Strict):
+    betas: tuple[_Share, _Share] = (0.9, 0.98)
+    warm_up: _Share = 0.04
+    """The share of the schedule in which the rate rises."""
+    decay: bool = True
+    """Whether the rate then falls to 0, or stays."""
+
+
+@dataclass(frozen=True)
+class Schedule(Strict):
     steps: PositiveInt = 1000
     minutes: PositiveFloat | None = None
     """Where the steps would take longer than this, the schedule is pressed into it."""
@@ -45,10 +67,13 @@ class Schedule(_Strict):
     masking: NonNegativeFloat = 0.0
     """The mean share of tokens hidden from the model."""
     seed: NonNegativeInt = 0
+    # Out of `repr`, which names a run: these two count only where a recipe sets them.
+    loss: Loss = field(default=Loss(), repr=False)
+    adam: Adam = field(default=Adam(), repr=False)
 
 
 @dataclass(frozen=True)
-class Shape(_Strict):
+class Shape(Strict):
     """The shape of a `Funnel` encoder."""
 
     width: PositiveInt = 384
@@ -63,7 +88,7 @@ class Shape(_Strict):
 
 
 @dataclass(frozen=True)
-class Student(_Strict):
+class Student(Strict):
     teacher: str
     """The teacher's recipe, relative to this one. The student learns from the teacher's data."""
     shape: Shape = Shape()
@@ -74,7 +99,7 @@ class Student(_Strict):
 
 
 @dataclass(frozen=True)
-class Recipe(_Strict):
+class Recipe(Strict):
     name: str
     encoder: str | None = None
     """A Hugging Face encoder: a hub id, or a folder relative to the recipe."""
@@ -92,14 +117,23 @@ class Recipe(_Strict):
     """Markdown for the model card: where the data came from, and under which licences."""
 
 
-def read_recipe(path: Path) -> Recipe:
+def read_toml(path: Path) -> dict[str, Any]:
     try:
-        recipe = Checked(Recipe).validate_python(tomllib.loads(path.read_text("utf-8-sig")))
+        return tomllib.loads(path.read_text("utf-8-sig"))
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
         raise InputError(f"{path}: not a TOML recipe: {error}") from error
+
+
+def checked(kind: type[_Settings], values: dict[str, Any], where: object) -> _Settings:
+    try:
+        return Checked(kind).validate_python(values)
     except CheckError as error:
         first = error.errors()[0]
-        raise InputError(f"{path}: {'.'.join(map(str, first['loc']))}: {first['msg']}") from error
+        raise InputError(f"{where}: {'.'.join(map(str, first['loc']))}: {first['msg']}") from error
+
+
+def read_recipe(path: Path) -> Recipe:
+    recipe = checked(Recipe, read_toml(path), path)
     if bool(recipe.encoder) == bool(recipe.student):
         raise InputError(f"{path}: give either encoder or [student]")
     if recipe.encoder and not (recipe.train and recipe.dev):

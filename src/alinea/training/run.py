@@ -14,7 +14,7 @@ from alinea.errors import InputError
 from alinea.training.device import best_device, compile_layers
 from alinea.training.loop import fit
 from alinea.training.objective import Objective, Teaching
-from alinea.training.recipe import Recipe, Source, read_recipe
+from alinea.training.recipe import Adam, Loss, Recipe, Source, read_recipe
 from alinea.training.stream import Stream, build_stream, read_source
 from alinea.training.teaching import Lessons, prepare_lessons
 from alinea.training.trainee import Trainee, from_encoder, from_teacher
@@ -41,6 +41,8 @@ class Run:
         """Named for the recipe and its data, so that a changed run never resumes an old one."""
         recipes = [replace(recipe, credits="") for recipe in (self.recipe, self.root)]
         identity = repr((recipes, _sizes(self.root.train, self.data)))
+        methods = [part for r in recipes for part in (r.schedule.loss, r.schedule.adam)]
+        identity += repr(methods) if set(methods) != {Loss(), Adam()} else ""
         return self.runs / f"{self.recipe.name}-{hashlib.sha256(identity.encode()).hexdigest()[:8]}"
 
     @property
@@ -88,7 +90,7 @@ class Run:
             Objective(network, self.stream, trainee.settings, schedule, trainee.mask_id, teaching),
             checkpoint,
         )
-        _keep(network.trained_weights(), self.weights)
+        keep_tensors(network.trained_weights(), self.weights)
         checkpoint.unlink(missing_ok=True)
         return trainee
 
@@ -99,7 +101,7 @@ class Run:
         teacher = self.trained()
         batch = self.recipe.schedule.batch
         lessons = prepare_lessons(teacher.network, self.stream, teacher.settings, batch)
-        _keep(lessons._asdict(), kept)
+        keep_tensors(lessons._asdict(), kept)
         return lessons
 
 
@@ -109,7 +111,7 @@ def _sizes(sources: Sequence[Source], data: Path) -> list[tuple[str, int]]:
     return [(os.path.relpath(file, data), file.stat().st_size) for file in files]
 
 
-def _keep(tensors: dict[str, torch.Tensor], path: Path) -> None:
+def keep_tensors(tensors: dict[str, torch.Tensor], path: Path) -> None:
     partial = path.with_suffix(".partial")
     safetensors.torch.save_file({name: t.contiguous() for name, t in tensors.items()}, partial)
     partial.replace(path)

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import cast
 
 import torch
 from tokenizers import Tokenizer
-from transformers import AutoModel, AutoTokenizer, PreTrainedModel
+from transformers import AutoModel, AutoTokenizer, PreTrainedModel, PreTrainedTokenizerBase
 
 from alinea.errors import InputError, ModelError
 from alinea.training import vocabulary
@@ -24,8 +25,10 @@ class Trainee:
     mask_id: int
 
 
-def from_encoder(recipe: Recipe, encoder: str, texts: Iterable[str]) -> Trainee:
-    """`texts` are read only if the recipe prunes the vocabulary."""
+def load_encoder(
+    encoder: str, window: int
+) -> tuple[PreTrainedModel, PreTrainedTokenizerBase, list[int]]:
+    """The model, its own tokenizer, and the ids of its opening, separating and masking tokens."""
     try:
         model = AutoModel.from_pretrained(encoder, dtype=torch.float32)
         original = AutoTokenizer.from_pretrained(encoder)
@@ -33,18 +36,24 @@ def from_encoder(recipe: Recipe, encoder: str, texts: Iterable[str]) -> Trainee:
         cause = str(error).splitlines()[0]
         raise ModelError(f"cannot load the encoder {encoder}: {cause}") from error
     longest = min(original.model_max_length, getattr(model.config, "max_position_embeddings", 1e9))
-    if recipe.window > longest:
+    if window > longest:
         raise InputError(f"{encoder} reads at most {longest} tokens; lower the recipe's window")
-    tokenizer = vocabulary.prepare(original.backend_tokenizer)
     separator = original.sep_token or original.eos_token
     opener = original.cls_token or original.bos_token or separator
-    special_ids = [original.vocab[t] for t in (opener, separator, original.mask_token or opener)]
+    ids = original.get_vocab()
+    return model, original, [ids[t] for t in (opener, separator, original.mask_token or opener)]
+
+
+def from_encoder(recipe: Recipe, encoder: str, texts: Iterable[str]) -> Trainee:
+    """`texts` are read only if the recipe prunes the vocabulary."""
+    model, original, special_ids = load_encoder(encoder, recipe.window)
+    tokenizer = vocabulary.prepare(original.backend_tokenizer)
     if recipe.vocabulary:
         tokenizer, kept = vocabulary.prune(
             tokenizer, texts, recipe.vocabulary, original.all_special_ids
         )
         special_ids = kept.searchsorted(special_ids).tolist()
-        table = model.get_input_embeddings()
+        table = cast(torch.nn.Embedding, model.get_input_embeddings())
         table.weight = torch.nn.Parameter(table.weight.detach()[kept])
         table.num_embeddings = model.config.vocab_size = len(kept)
     return around(model, tokenizer, recipe, special_ids)
