@@ -17,9 +17,14 @@ from alinea.extras import needing
 COMMANDS: dict[str, tuple[str, str | None]] = {
     "split": ("divide text or files into paragraphs", None),
     "review": ("suggest where to split and join the paragraphs of a draft", None),
+    "serve": ("open the page for writers, and serve the HTTP API", "web"),
     "batch": ("divide a corpus, and resume it if it is stopped", None),
+    "adapt": ("make a model that paragraphs in your manner", None),
     "train": ("train a model from a recipe", "train"),
     "evaluate": ("score a system against the authors' paragraphs", None),
+    "compare": ("compare models on a set, with paired tests", "papers"),
+    "experiment": ("run a paper's systems, grids and seeds from a recipe", "papers"),
+    "sets": ("build one of the papers' sets of novels", "papers"),
 }
 
 FAILED, MISUSED, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141

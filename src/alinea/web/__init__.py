@@ -1,0 +1,1 @@
+"""The HTTP API, and the page for writers that is built on the same server."""
