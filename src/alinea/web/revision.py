@@ -15,7 +15,7 @@ from alinea.formats.document import Breaks, Document, Settings
 from alinea.formats.findings import Review
 from alinea.formats.pipeline import Output, write
 from alinea.formats.reading import read_document
-from alinea.formats.reports import _join_edits
+from alinea.formats.reports import _join_edits, _text
 from alinea.gaps import end_before
 from alinea.review import Change
 from alinea.web.uploads import Upload
@@ -23,22 +23,22 @@ from alinea.web.uploads import Upload
 _NOT_SPACE = re.compile(r"\S")
 
 
-def revise(upload: Upload, changes: Sequence[Change], to: str) -> Output:
-    document, own = upload.document, upload.format
+def revise(upload: Upload, changes: Sequence[Change], *, as_text: bool = False) -> Output:
+    """In the file's own format, if that can be written at all."""
+    document, format = upload.document, upload.format
     review = Review(str(upload.name), upload.data, document, changes)
     splits, joins = review.splits(), review.joins()
-    if not joins:
-        return write(document, splits, own, to, Settings())
-    if document.amend:
+    if as_text or not document.rewrite:
+        data, format = _text(review, splits, joins), "text"
+    elif not joins:
+        data = document.rewrite(splits)
+    elif document.amend:
         data = document.amend(splits, list(_join_edits(review)))
     elif find_locked(upload).isdisjoint(joins):
         data = _Reflow(upload).write(splits, joins)
     else:
         raise InputError("a join would disturb this file's formatting")
-    if to != own:
-        joined = read_document(data, own, Settings())
-        data = write(joined, _none(joined), own, to, Settings()).data
-    return Output(data, to, sum(map(len, splits)))
+    return Output(data, format, sum(map(len, splits)))
 
 
 def find_locked(upload: Upload) -> set[int]:
@@ -49,10 +49,10 @@ def find_locked(upload: Upload) -> set[int]:
         return set()
     reflow = _Reflow(upload)
     # A reflow also takes out line breaks inside paragraphs, which the writer did not ask for.
-    untouched = write(document, _none(document), upload.format, upload.format, Settings()).data
-    if reflow.write(_none(document), []) != untouched:
+    none: Breaks = [[] for _ in document.parts]
+    if not document.rewrite or reflow.write(none, []) != document.rewrite(none):
         return adjoining
-    return {index for index in adjoining if reflow.before[index] in reflow.own_before}
+    return {index for index in adjoining if reflow.before[index] in reflow.first_places}
 
 
 class _Reflow:
@@ -62,8 +62,8 @@ class _Reflow:
         self.upload = upload
         self.document = read_document(upload.data, upload.format, Settings(reflow=True))
         self.before = _solid_before(upload.document)
-        self._starts = _solid_before(self.document)
-        self.own_before = set(self._starts)
+        self._own = _solid_before(self.document)
+        self.first_places = set(self._own)
 
     def write(self, splits: Breaks, joins: Sequence[int]) -> bytes:
         joined, wanted = set(joins), set()
@@ -72,10 +72,10 @@ class _Reflow:
             wanted |= {self.before[index] + bisect_left(solid, new.start) for new in splits[index]}
             if index not in joined:
                 wanted.add(self.before[index])
-        places = sorted(wanted - self.own_before)
+        places = sorted(wanted - self.first_places)
         breaks = []
         for index, part in enumerate(self.document.parts):
-            text, (first, last) = part.block.text, self._starts[index : index + 2]
+            text, (first, last) = part.block.text, self._own[index : index + 2]
             own = places[bisect_left(places, first) : bisect_left(places, last)]
             solid = _solid(text) if own else []
             starts = [solid[place - first] for place in own]
@@ -90,7 +90,3 @@ def _solid(text: str) -> list[int]:
 
 def _solid_before(document: Document) -> list[int]:
     return [0, *accumulate(len("".join(part.block.text.split())) for part in document.parts)]
-
-
-def _none(document: Document) -> Breaks:
-    return [[] for _ in document.parts]

@@ -19,8 +19,8 @@ const SLIDER = {
 export class Desk {
   manuscript;
   places = [];
-  /** Whether some of the text has no suggestions yet. */
-  unread = true;
+  /** How much has suggestions: nothing, the "opening" or "all". */
+  scored;
   #selected;
   #progress;
   #reading;
@@ -72,7 +72,7 @@ export class Desk {
 
   #take(message) {
     if (message.notice) warn(message.notice);
-    if (message.gaps) this.unread = message.type === "opening";
+    if (message.gaps) this.scored = message.type === "opening" ? "opening" : "all";
     if (message.type !== "text") return this.manuscript.take(message);
     if (this.manuscript) return;
     this.manuscript = new Manuscript(message);
@@ -96,6 +96,7 @@ export class Desk {
     this.page.draw(manuscript, this.places, this.#selected);
     this.drawStrip();
     this.#drawDock();
+    byId("desk").dataset.read = this.scored ?? "none";
     document.querySelector(`#modes [value=${state.mode}]`).checked = true;
     Object.assign(byId("slider"), { min: -manuscript.reach, max: manuscript.reach, value: stop, ariaLabel: slider.label });
     for (const end of ["less", "more"]) byId(end).textContent = slider[end];

@@ -19,6 +19,7 @@ async function show() {
   [byId("start").hidden, byId("desk").hidden] = [Boolean(draft), !draft];
   document.title = draft ? `${draft.state.name} · Alinea` : "Alinea";
   byId("text").replaceChildren();
+  byId("desk").dataset.read = "none";
   scrollTo(0, 0);
   if (!draft) return drawShelf();
 
@@ -45,11 +46,11 @@ async function offerModels(desk, used) {
   return select.value;
 }
 
-async function readAnew(desk, model, { pasted, mode }) {
+async function readAnew(desk, model, { mode }) {
   const wasOpened = mode !== undefined;
   try {
     await desk.read(model);
-    if (pasted && !wasOpened) clearPasted();
+    await clearPasted(desk.file);
   } catch (error) {
     // A file that cannot be read is no draft.
     if (!desk.manuscript && !wasOpened && !desk.signal.aborted) {

@@ -18,8 +18,8 @@ export async function fetchModels() {
   return (await (await ask("v1/models")).json()).models;
 }
 
-export async function fetchSample(name) {
-  return new File([await (await ask(`static/samples/${name}`)).blob()], name);
+export async function fetchSample(language) {
+  return (await ask(`static/samples/${language}.txt`)).text();
 }
 
 /** Yields the text, and then what the model makes of it, as each part is ready. */
@@ -42,9 +42,9 @@ export async function* analyse(file, model, signal) {
   }
 }
 
-/** The file with the changes made, in its own format unless `to` names another. */
-export async function rewrite(file, changes, to) {
-  const response = await post("desk/write", { file, to, changes: new Blob([JSON.stringify(changes)]) });
+/** The file with the changes made, in its own format or as plain text. */
+export async function rewrite(file, changes, asText) {
+  const response = await post("desk/write", { file, as_text: asText, changes: new Blob([JSON.stringify(changes)]) });
   const name = decodeURIComponent(response.headers.get("Content-Disposition").split("''")[1]);
   return new File([await response.blob()], name);
 }

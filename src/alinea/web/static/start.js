@@ -5,14 +5,18 @@ import { tell } from "./notice.js";
 import { fetchSample } from "./server.js";
 import { addDraft, forgetDraft, listDrafts } from "./store.js";
 
+/** A text box takes seconds to lay out a book, so a paste this long goes straight to the desk. */
+const LONG_PASTE = 50_000;
 const pasted = byId("pasted");
 
 async function open(file, options) {
   location.hash = await addDraft(file, options);
 }
 
+const openText = (text) => open(new File([text], nameFor(text)), { pasted: true });
+
 function nameFor(text) {
-  const words = text.slice(0, 200).replace(/[^\p{L}\p{M}\p{N}’']+/gu, " ").trim().split(" ");
+  const words = text.trimStart().slice(0, 200).split("\n")[0].replace(/[^\p{L}\p{M}\p{N}’']+/gu, " ").trim().split(" ");
   return `${[...words.slice(0, 5).join(" ")].slice(0, 32).join("") || "Pasted"}.txt`;
 }
 
@@ -25,15 +29,21 @@ export function connectStart() {
   byId("paste").addEventListener("submit", async (event) => {
     event.preventDefault();
     if (!pasted.value.trim()) return tell("Paste some text first, or try a sample.");
-    await open(new File([pasted.value], nameFor(pasted.value)), { pasted: true });
+    await openText(pasted.value);
   });
+  pasted.onpaste = (event) => {
+    const text = event.clipboardData.getData("text/plain");
+    if (pasted.value || text.length < LONG_PASTE) return;
+    event.preventDefault();
+    openText(text);
+  };
   byId("browse").onclick = () => byId("file").click();
   byId("file").onchange = async ({ target }) => {
     if (target.files.length) await open(target.files[0]);
     target.value = "";
   };
   for (const button of document.querySelectorAll("[data-sample]")) {
-    button.onclick = async () => open(await fetchSample(button.dataset.sample), { pasted: true });
+    button.onclick = async () => openText(await fetchSample(button.dataset.sample));
   }
 
   const holdsFile = (event) => event.dataTransfer.types.includes("Files");
@@ -47,9 +57,9 @@ export function connectStart() {
   }
 }
 
-/** Once the text is safe in a draft that could be read. */
-export function clearPasted() {
-  pasted.value = "";
+/** Empties the box once its text is safe in a draft that could be read. */
+export async function clearPasted(file) {
+  if (pasted.value && pasted.value === (await file.text())) pasted.value = "";
 }
 
 export function drawShelf() {
