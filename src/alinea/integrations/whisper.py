@@ -33,9 +33,9 @@ def timed_paragraphs(
 ) -> list[TimedParagraph]:
     """Takes faster-whisper's segments, or openai-whisper's or WhisperX's result or its segments."""
     chosen = Options(**options)
-    listed = segments["segments"] if isinstance(segments, Mapping) else segments
+    listed = segments.get("segments") if isinstance(segments, Mapping) else segments
     # As the JSON that these libraries would save, so that it reads just as their files do.
-    data = json.dumps(list(listed), default=_plain).encode()
+    data = json.dumps(None if listed is None else list(listed), default=_plain).encode()
     document = whisper.read(data, Settings())
     breaks = find_breaks(document, segmenter_for(model), chosen)
     return [
