@@ -8,6 +8,7 @@ import json
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
 from dataclasses import asdict
 from http.client import HTTPConnection
 from itertools import count, cycle, takewhile
@@ -25,6 +26,8 @@ from standin import sentences
 from alinea import Segmenter
 
 TEXTS = 24
+NOVEL_WORDS = 150_000
+JSON = {"Content-Type": "application/json"}
 WORDS_A_SENTENCE = 14.5
 LEAST_SHARE, MOST_GROWTH = 0.8, 1.05
 
@@ -44,7 +47,7 @@ def client(url, cases, first, deadline):
     for turn in takewhile(lambda _: time.perf_counter() < deadline, count(first)):
         body, words, expected = cases[turn % len(cases)]
         start = time.perf_counter()
-        connection.request("POST", "/v1/split", body, {"Content-Type": "application/json"})
+        connection.request("POST", "/v1/split", body, JSON)
         answer = json.load(connection.getresponse())
         results.append((words, time.perf_counter() - start, answer == expected))
     return results
@@ -58,6 +61,19 @@ def watch(server, deadline):
         connection.getresponse().read()
         yield psutil.Process(process).memory_info().rss / 1e6, time.perf_counter() - start
         time.sleep(0.5)
+
+
+def beside_a_novel(server, cases, seconds):
+    """The slowest short request and health check, while three long requests are in the server."""
+    body = json.dumps({"text": " ".join(sentences(0, round(NOVEL_WORDS / WORDS_A_SENTENCE)))})
+    with ExitStack() as stack, ThreadPoolExecutor(1) as pool:
+        for _ in range(3):
+            connection = stack.enter_context(closing(HTTPConnection(urlsplit(server.url).netloc)))
+            connection.request("POST", "/v1/split", body, JSON)
+        deadline = time.perf_counter() + seconds
+        short = pool.submit(client, server.url, cases, 0, deadline)
+        health = max(took for _, took in watch(server, deadline))
+        return max(took for _, took, _ in short.result()), health
 
 
 def main():
@@ -92,6 +108,7 @@ def main():
         memory, health = zip(*watch(server, deadline), strict=True)
         words, times, right = zip(*(each for job in jobs for each in job.result()), strict=True)
         speed = sum(words) / (time.perf_counter() - start)
+        short, check = beside_a_novel(server, cases, arguments.seconds / 8)
     library += library_speed(segmenter, texts, arguments.seconds / 6) / 2
 
     quarter = len(memory) // 4
@@ -100,6 +117,7 @@ def main():
     print(f"library {library:,.0f} words/s, server {speed:,.0f} words/s: {speed / library:.0%}")
     print(f"slowest request {max(times):.2f} s, slowest health check {1000 * max(health):.0f} ms")
     print("peak memory in each quarter of the run:", ", ".join(f"{peak:.0f} MB" for peak in peaks))
+    print(f"beside 3 novels: slowest request {short:.2f} s, health check {1000 * check:.0f} ms")
     # The first quarter is the warm-up.
     is_flat = peaks[3] <= MOST_GROWTH * peaks[1]
     return not (all(right) and is_flat and speed >= LEAST_SHARE * library)

@@ -116,6 +116,14 @@ def test_pasted_text_is_shown_copied_and_saved_as_the_library_divides_it(page, t
     assert copy(page) == download(page)[1].decode() == alinea.split_text(text, model=SEGMENTER)
 
 
+def test_wrapped_japanese_shows_no_spaces_and_can_be_clicked(page):
+    text = "舟は夜明け前に出た。岸には誰もいなかった。" * 6 + "それから雨になった。"
+    paste(page, "\n".join(text[start : start + 23] for start in range(0, len(text), 23)))
+    assert "".join(shown(page)) == text
+    click_on(page, "それから")
+    expect(page.locator("#context")).to_contain_text("Before: それから")
+
+
 def test_the_slider_needs_no_request(page):
     paste(page, WALL)
     page.context.set_offline(True)

@@ -57,10 +57,10 @@ export class Page {
     const block = this.#ordered[countBelow(this.#ordered, position + 1, (each) => each.start) - 1];
     let offset = position - block.start;
     for (const node of block.childNodes) {
-      if (offset < (node.length ?? 0)) {
+      if (node instanceof Text && offset < node.length) {
         const range = new Range();
-        range.setStart(node, offset);
-        range.setEnd(node, offset + 1);
+        range.setStart(node, Math.max(offset, 0));
+        range.setEnd(node, range.startOffset + 1);
         // White space that the browser collapsed has no box of its own.
         return [...range.getClientRects()].at(-1) ?? block.getBoundingClientRect();
       }

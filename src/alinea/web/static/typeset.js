@@ -6,6 +6,8 @@ import { countBelow } from "./offsets.js";
 /** The units of text in a sheet, which the browser lays out as one. */
 export const SHEET = 5000;
 const BRACKETS = "「『（";
+/** Browsers show a line end as a space, even in Japanese and Chinese. */
+const UNSPACED_WRAP = /(?<=[\u3001-\u9fff\uff01-\uff9f])([ \t\r\u3000]*\n\s*)/;
 
 export function paragraphsOf({ text, parts }, places) {
   const paragraphs = [];
@@ -43,7 +45,10 @@ export function keyOf({ start, end, marks }) {
   return `${start}-${end}${marks.map((mark) => mark.position + classOf(mark))}`;
 }
 
-/** Its text nodes hold exactly the text from `start` to `end`, so positions can be counted. */
+/** Every second piece is a wrap. */
+const hideWraps = (piece, index) => (index % 2 ? element("span", { length: piece.length }) : piece);
+
+/** The lengths of its nodes add up to the text from `start` to `end`, so positions can be counted. */
 export function typeset(text, { start, end, part, marks, continued }) {
   const opens = start === part.start;
   const block = element("p", { className: part.role, start, end });
@@ -53,12 +58,14 @@ export function typeset(text, { start, end, part, marks, continued }) {
   if (part.role === "item") block.style.setProperty("--level", part.level);
   if (opens && part.lead) block.dataset.lead = part.lead;
   if (opens && part.turn) block.classList.add("turn");
+  const keepsLines = ["verse", "verbatim"].includes(part.role);
+  const write = (words) => block.append(...(keepsLines ? [words] : words.split(UNSPACED_WRAP).map(hideWraps)));
   let from = start;
   for (const mark of marks) {
-    if (from < mark.position) block.append(text.slice(from, mark.position));
+    if (from < mark.position) write(text.slice(from, mark.position));
     block.append(element("span", { className: classOf(mark), position: mark.position, ariaHidden: "true" }));
     from = mark.position;
   }
-  block.append(text.slice(from, end));
+  write(text.slice(from, end));
   return block;
 }
