@@ -8,6 +8,7 @@ import statistics
 import sys
 import time
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 # The tests already know how to make prose, and how to start a server and a browser.
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
@@ -41,15 +42,20 @@ def main():
     parser.add_argument("file", nargs="?", type=Path)
     parser.add_argument("--model", default="auto")
     arguments = parser.parse_args()
-    wall = " ".join(sentences(0, SENTENCES)).encode()
-    file = arguments.file or {"name": "novel.txt", "mimeType": "text/plain", "buffer": wall}
 
-    with serving("--model", arguments.model) as server, chromium() as browser:
+    with (
+        TemporaryDirectory() as folder,
+        serving("--model", arguments.model) as server,
+        chromium() as browser,
+    ):
+        wall = Path(folder, "novel.txt")
+        wall.write_text(" ".join(sentences(0, SENTENCES)))
         page = browser.new_page(viewport={"width": 1280, "height": 800})
         page.set_default_timeout(3_600_000)
         page.goto(server.url)
+        page.wait_for_selector("#start")
         start = time.perf_counter()
-        page.set_input_files("#file", file)
+        page.set_input_files("#file", arguments.file or wall)
         for event, selector, state in [
             ("text on the screen", "#text p", "visible"),
             ("first page scored", "#desk:is([data-read=opening], [data-read=all])", "attached"),

@@ -72,6 +72,7 @@ def test_a_request_names_only_the_models_that_are_served(http, own_model):
         ('{"text": "secret", "min_words": 9, "max_words": 3}', "min_words (9) is more"),
         ('{"text": "secret", "language": "English"}', "language must be a code"),
         ('{"text": ["secret"]}', "text"),
+        ('"secret"', "must be a JSON object"),
         ('{"text": "secret', "not valid JSON"),
     ],
 )

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
@@ -48,11 +49,14 @@ def create_app(
 async def _refuse(_: Request, error: Exception) -> JsonResponse:
     """One line. FastAPI's own answer would send the whole text back."""
     if isinstance(error, RequestValidationError):
-        problems = (
-            f"{'.'.join(map(str, each['loc'][1:])) or 'body'}: {each['msg']}"
-            if each["type"] != "json_invalid"
-            else f"the body is not valid JSON, at character {each['loc'][-1]}"
-            for each in error.errors()[:3]
-        )
-        return JsonResponse({"detail": "; ".join(problems)}, 422)
+        return JsonResponse({"detail": "; ".join(map(_describe, error.errors()[:3]))}, 422)
     return JsonResponse({"detail": str(error)}, 422)
+
+
+def _describe(problem: Mapping[str, Any]) -> str:
+    field = ".".join(map(str, problem["loc"][1:]))
+    if problem["type"] == "json_invalid":
+        return f"the body is not valid JSON, at character {field}"
+    if not field:
+        return "the body must be a JSON object, sent with Content-Type: application/json"
+    return f"{field}: {problem['msg']}"
