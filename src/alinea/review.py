@@ -12,18 +12,18 @@ from alinea.errors import OptionError
 from alinea.gaps import end_before
 from alinea.layout import Shape, Span
 from alinea.options import Options
-from alinea.partition import Floats
 from alinea.scoring import Scored
 from alinea.scripts import count_words
-from alinea.seams import may_join
 
 Action = Literal["split", "join"]
 
-CONFIDENCE = 0.6
+CONFIDENCE = 0.45
 """The least confidence of a suggestion outside a wall, unless the caller asks for another."""
-_WALL_WORDS = 600
+_WALL_WORDS = 1000
+_COMMON_WALL_WORDS = 400
+"""A shorter block is a wall too, if most blocks are this long."""
 _LONE_WALL_WORDS, _LONE_WALL_SHARE = 150, 0.75
-"""A shorter block is a wall too, if it is most of the document's prose."""
+"""So is a shorter one still, if it is most of the document's prose."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,9 +57,8 @@ def suggest(
     """
     check_confidence(confidence)
     walls = find_unparagraphed(scored.blocks)
-    places = find_places(scored, walls)
     changes = [
-        *choose(scored.blocks, adjoining, places, doubts(places), confidence or CONFIDENCE),
+        *_slips(find_places(scored, adjoining, walls), confidence or CONFIDENCE),
         *(split for split in _wall_splits(scored, walls) if split.confidence >= (confidence or 0)),
     ]
     return sorted(changes, key=lambda change: (change.block, change.offset))
@@ -74,6 +73,8 @@ def find_unparagraphed(blocks: Sequence[Block]) -> list[bool]:
     """The walls. They show no choice of their writer's to weigh against the model's."""
     words = [0 if block.kind is Kind.FIXED else count_words(block.text) for block in blocks]
     limit = min(_WALL_WORDS, max(_LONE_WALL_WORDS, _LONE_WALL_SHARE * sum(words)))
+    if 2 * sum(n > _COMMON_WALL_WORDS for n in words) > sum(map(bool, words)):
+        limit = min(limit, _COMMON_WALL_WORDS)
     return [block.kind is Kind.WALL or n > limit for block, n in zip(blocks, words, strict=True)]
 
 
@@ -87,25 +88,18 @@ def _wall_splits(scored: Scored, walls: Sequence[bool]) -> Iterator[Change]:
             yield from (Change("split", index, new.start, new.score) for new in breaks)
 
 
-def choose(
-    blocks: Sequence[Block],
-    adjoining: Sequence[bool],
-    places: Places,
-    chances: Floats,
-    least: float,
-) -> Iterator[Change]:
-    """The changes that are allowed, the surest first."""
+def _slips(places: Places, least: float) -> Iterator[Change]:
+    chances = doubts(places)
+    likely = np.flatnonzero(chances >= least)
     joined: set[int] = set()
-    likely = np.flatnonzero(places.open & (chances >= least))
     for place in likely[np.argsort(-chances[likely], kind="stable")]:
         index, offset = int(places.blocks[place]), int(places.offsets[place])
         if offset:
             yield Change("split", index, offset, float(chances[place]))
         # Two joins in a row could run two speakers together over the narration between them.
-        elif adjoining[index] and joined.isdisjoint((index - 1, index + 1)):  # noqa: SIM102
-            if may_join(blocks[index - 1], blocks[index]):
-                joined.add(index)
-                yield Change("join", index, 0, float(chances[place]))
+        elif joined.isdisjoint((index - 1, index + 1)):
+            joined.add(index)
+            yield Change("join", index, 0, float(chances[place]))
 
 
 def in_text(
