@@ -56,7 +56,7 @@ def decode(
     blocks: Sequence[Block], gaps: Sequence[ScoredGaps], calibration: Calibration, options: Options
 ) -> list[list[Break]]:
     shift = -_LOG_ODDS_A_DOUBLING * math.log2(options.length)
-    walls = find_walls(blocks, [probability(g.log_odds + shift) for g in gaps], options.length)
+    walls = find_walls(blocks, [probability(g.log_odds + shift) for g in gaps])
     breaks = []
     for block, scored, is_wall in zip(blocks, gaps, walls, strict=True):
         wanted = is_wall or (block.kind is not Kind.FIXED and not options.fits(block.text.strip()))

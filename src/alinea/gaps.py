@@ -35,6 +35,7 @@ _GERMAN_DATE = re.compile(
     r"(?:Januar|Februar|März|Mai|Juni|Juli|Oktober|Dezember|Jahrhunderts?)\b"
     r"|(?:April|August|September|November)\b(?! (?:is|was|saw|\d\d?\b))"
 )
+_LETTER = re.compile(r"[^\W\d_]")
 _LAST_WORD = re.compile(r"[\w.]*$")
 _FIRST_WORD = re.compile(r"\w*")
 
@@ -73,7 +74,9 @@ def find_gaps(text: str) -> list[int]:
 def sentence_gaps(text: str) -> list[int]:
     spaced = (m.end() for m in _SPACE_BY_A_MARK.finditer(text) if _is_gap(text, *m.span()))
     unspaced = (m.end() for m in _UNSPACED_END.finditer(text))
-    gaps = {*spaced, *unspaced} - {len(text)}
+    # A bullet, a number or a dialogue dash is no paragraph by itself.
+    first = letter.start() if (letter := _LETTER.search(text)) else len(text)
+    gaps = (gap for gap in {*spaced, *unspaced} if first < gap < len(text))
     return sorted(gap for gap in gaps if not _CARRIES_ON.match(text, gap))
 
 

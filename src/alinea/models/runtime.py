@@ -15,7 +15,7 @@ from alinea.windows import Ints
 
 class Model:
     def __init__(self, folder: Path) -> None:
-        self.info = read_info(folder)
+        self.folder, self.info = folder, read_info(folder)
         options = onnxruntime.SessionOptions()
         # Dynamic quantisation takes its scale from all that one call is given. So each window has
         # a call and a thread to itself, and scores do not depend on batches or on threads.

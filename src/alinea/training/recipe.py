@@ -1,7 +1,7 @@
 """A recipe: the TOML file that says what to train, on what, and for how long."""
 
 import tomllib
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from glob import glob
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
@@ -67,9 +67,8 @@ class Schedule(Strict):
     masking: NonNegativeFloat = 0.0
     """The mean share of tokens hidden from the model."""
     seed: NonNegativeInt = 0
-    # Out of `repr`, which names a run: these two count only where a recipe sets them.
-    loss: Loss = field(default=Loss(), repr=False)
-    adam: Adam = field(default=Adam(), repr=False)
+    loss: Loss = Loss()
+    adam: Adam = Adam()
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from alinea.errors import InputError
 from alinea.training.device import best_device, compile_layers
 from alinea.training.loop import fit
 from alinea.training.objective import Objective, Teaching
-from alinea.training.recipe import Adam, Loss, Recipe, Source, read_recipe
+from alinea.training.recipe import Recipe, Source, read_recipe
 from alinea.training.stream import Stream, build_stream, read_source
 from alinea.training.teaching import Lessons, prepare_lessons
 from alinea.training.trainee import Trainee, from_encoder, from_teacher
@@ -41,8 +41,6 @@ class Run:
         """Named for the recipe and its data, so that a changed run never resumes an old one."""
         recipes = [replace(recipe, credits="") for recipe in (self.recipe, self.root)]
         identity = repr((recipes, _sizes(self.root.train, self.data)))
-        methods = [part for r in recipes for part in (r.schedule.loss, r.schedule.adam)]
-        identity += repr(methods) if set(methods) != {Loss(), Adam()} else ""
         return self.runs / f"{self.recipe.name}-{hashlib.sha256(identity.encode()).hexdigest()[:8]}"
 
     @property

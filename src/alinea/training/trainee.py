@@ -7,6 +7,7 @@ from typing import cast
 import torch
 from tokenizers import Tokenizer
 from transformers import AutoModel, AutoTokenizer, PreTrainedModel, PreTrainedTokenizerBase
+from transformers.utils import logging
 
 from alinea.errors import InputError, ModelError
 from alinea.training import vocabulary
@@ -29,6 +30,9 @@ def load_encoder(
     encoder: str, window: int
 ) -> tuple[PreTrainedModel, PreTrainedTokenizerBase, list[int]]:
     """The model, its own tokenizer, and the ids of its opening, separating and masking tokens."""
+    # Its report on the unused pretraining head reads like an error, and is none.
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
     try:
         model = AutoModel.from_pretrained(encoder, dtype=torch.float32)
         original = AutoTokenizer.from_pretrained(encoder)

@@ -1,0 +1,137 @@
+import json
+from pathlib import Path
+from random import Random
+
+import numpy as np
+import pytest
+import tiny
+import torch
+from tokenizers import Tokenizer, models, pre_tokenizers
+
+from alinea import Segmenter
+from alinea.cli.main import main
+from alinea.corpus import Sample
+from alinea.models.runtime import Model
+from alinea.training import loop, vocabulary
+from alinea.training.augment import british, present
+from alinea.training.objective import Objective
+from alinea.training.recipe import read_recipe
+from alinea.training.run import Run
+from alinea.training.tuning import load_network
+from alinea.windows import frame
+
+RECIPES = Path(__file__).parents[2] / "recipes"
+
+
+@pytest.mark.parametrize("name", ["teacher", "student"])
+def test_a_trained_model_finds_the_breaks_of_new_text(train, name):
+    (paragraphs,) = tiny.documents(1, seed=7, paragraphs=20)
+    found = Segmenter(train(name)).split(" ".join(paragraphs), language="en")
+    assert [paragraph.text for paragraph in found] == paragraphs
+    assert "Made-up sentences." in (train(name) / "README.md").read_text()
+
+
+@pytest.mark.parametrize("name", ["teacher", "student"])
+@pytest.mark.parametrize("length", [5, 30, 62])
+def test_the_quantised_graph_agrees_with_torch(train, workshop, name, length):
+    model = Model(train(name))
+    run = Run(workshop / f"{name}.toml", workshop, workshop / "runs")
+    ids = frame(run.stream.rows[None, :length, 0], model.info.windows)
+    positions = np.arange(2, length)
+    for network in (run.trained().network, load_network(train(name))):
+        expected = network.cpu().eval()(torch.tensor(ids), torch.tensor(positions)).detach()
+        assert np.abs(model.score(ids, positions) - expected.numpy()).mean() < 0.15
+
+
+def test_a_resumed_run_ends_with_the_same_weights(workshop, tmp_path, monkeypatch):
+    monkeypatch.setattr(loop, "_CHECKPOINT_SECONDS", 0)
+
+    def weights_after(checkpoint, last_step):
+        run = Run(workshop / "teacher.toml", workshop, tmp_path)
+        base = run.base
+        objective = Objective(
+            base.network, run.stream, base.settings, run.recipe.schedule, base.mask_id
+        )
+        loop.fit(objective, tmp_path / checkpoint, lambda step: step == last_step)
+        return base.network.head.output.weight
+
+    interrupted = weights_after("a.pt", 4)
+    assert torch.equal(weights_after("a.pt", 8), whole := weights_after("b.pt", 8))
+    assert not torch.equal(interrupted, whole)
+
+
+@pytest.mark.parametrize("change", ["seed = 1", "loss = { name = 'focal' }"])
+def test_a_changed_recipe_is_a_new_run(workshop, tmp_path, change):
+    (tmp_path / "changed.toml").write_text((workshop / "teacher.toml").read_text() + change)
+    recipes = workshop / "teacher.toml", tmp_path / "changed.toml"
+    assert len({Run(recipe, workshop, tmp_path).folder for recipe in recipes}) == 2
+
+
+def test_a_folder_of_text_files_is_training_data(workshop, tmp_path):
+    (tmp_path / "books").mkdir()
+    for index, paragraphs in enumerate(tiny.documents(3)):
+        (tmp_path / "books" / f"{index}.txt").write_text("\n\n".join(paragraphs))
+    recipe = tmp_path / "books.toml"
+    recipe.write_text(
+        f"name = 'books'\nencoder = '{workshop / 'encoder'}'\n"
+        "train = [{ path = 'books' }]\ndev = [{ path = 'books' }]"
+    )
+    assert (Run(recipe, tmp_path, tmp_path).stream.rows[:, 1] == 1).sum() == 3 * 7
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("steps = 120", "stepz = 120", "schedule.stepz"),
+        ("steps = 120", "steps = 0", "greater than 0"),
+        ("dev.jsonl", "missing.jsonl", "no such data"),
+        ("window = 64", "window = 999", "at most 512 tokens"),
+        ("[schedule]", "[schedule", "not a TOML recipe"),
+    ],
+)
+def test_a_bad_recipe_gets_one_line(workshop, tmp_path, capsys, old, new, message):
+    recipe = workshop / "bad.toml"
+    recipe.write_text((workshop / "teacher.toml").read_text().replace(old, new))
+    assert main(["train", str(recipe), "--runs", str(tmp_path)]) == 1
+    (line,) = capsys.readouterr().err.splitlines()
+    assert message in line
+
+
+def test_a_folder_with_other_files_is_not_overwritten(workshop, tmp_path):
+    (tmp_path / "README.md").write_text("Mine.")
+    assert main(["train", str(workshop / "teacher.toml"), "-o", str(tmp_path)]) == 1
+    assert (tmp_path / "README.md").read_text() == "Mine."
+
+
+@pytest.mark.parametrize("name", ["accurate", "fast", "multilingual-teacher", "multilingual"])
+def test_shipped_recipes_leave_out_what_is_for_evaluation_only(name):
+    recipe = read_recipe(RECIPES / f"{name}.toml")
+    assert recipe.name == name
+    assert all(".train." in source.path for source in recipe.train)
+    assert all(".dev." in source.path and "ja-news" not in source.path for source in recipe.dev)
+
+
+@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("strip", [False, True])
+def test_labels_follow_the_words_through_augmentation(seed, strip):
+    (paragraphs,) = tiny.documents(1, seed)
+    text, breaks, _ = present(Sample("x", paragraphs), strip, Random(seed))
+    assert [text[at:].split()[0].title() for at in sorted(breaks)] == [
+        paragraph.split()[0] for paragraph in paragraphs
+    ]
+
+
+def test_british_quotation_marks():
+    assert british("“Don’t say ‘no,’ Tom.”") == "‘Don’t say “no,” Tom.’"
+
+
+def test_pruning_keeps_rare_letters_and_special_tokens():
+    pieces = ["<pad>", "<unk>", "▁", "▁sea", "▁sky", "s", "e", "a", "k", "y", "鬱"]
+    tokenizer = Tokenizer(models.Unigram([(piece, -1.0) for piece in pieces], 1))
+    tokenizer.pre_tokenizer = pre_tokenizers.Metaspace()
+    pruned, kept = vocabulary.prune(tokenizer, ["sea sea 鬱"], 10, [0])
+    assert [piece for piece, _ in json.loads(pruned.to_str())["model"]["vocab"]] == [
+        pieces[old] for old in kept
+    ]
+    assert pruned.encode("sea sky鬱").tokens == ["▁sea", "▁", "s", "k", "y", "鬱"]
+    assert kept[0] == 0
