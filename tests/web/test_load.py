@@ -3,6 +3,8 @@
 import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import closing
+from http.client import HTTPConnection
 
 import httpx
 import pytest
@@ -53,8 +55,8 @@ def http(model):
         thread.join()
 
 
-def post(http, text, model="one", **more):
-    return http.post("/v1/split", json={"text": text, "model": model}, **more)
+def post(http, text, model="one"):
+    return http.post("/v1/split", json={"text": text, "model": model})
 
 
 @pytest.mark.parametrize(("size", "places"), [(SHORT, 3), (MIDDLING, 3), (MIDDLING + 1, 2)])
@@ -72,9 +74,11 @@ def test_a_full_lane_refuses_more_and_holds_up_no_other(http, model, size, place
 
 
 def test_work_stops_when_its_client_hangs_up(http, model):
-    with pytest.raises(httpx.ReadTimeout):
-        post(http, "wait", timeout=httpx.Timeout(30, read=1))
-    assert model.started.acquire(timeout=30)
+    with closing(HTTPConnection(http.base_url.netloc.decode())) as client:
+        client.request(
+            "POST", "/v1/split", '{"text": "wait"}', {"Content-Type": "application/json"}
+        )
+        assert model.started.acquire(timeout=30)
     assert model.stopped.wait(30)
 
 

@@ -15,7 +15,8 @@ TRICKY = [
     "Someone had chalked <script>window.ran = true</script> on the <b>hull</b> 🙂🙂.",
     "Nobody asked why &amp; nobody washed it off.",
 ]
-WALL = " ".join([*TRICKY, *sentences(3, 50)])
+SPEECH = "“Is it deep?” “Deep enough.” “And cold?” “Ask the fish.”"
+WALL = " ".join([*TRICKY, SPEECH, *sentences(3, 40), SPEECH])
 JAPANESE = "𠮷田さんは夜明け前に舟を出した🙂。「寒いね」「ああ」岸には誰もいなかった。" * 8
 SEGMENTER = alinea.Segmenter()
 expect.set_options(timeout=30_000)
@@ -116,6 +117,12 @@ def test_pasted_text_is_shown_copied_and_saved_as_the_library_divides_it(page, t
     assert copy(page) == download(page)[1].decode() == alinea.split_text(text, model=SEGMENTER)
 
 
+def test_a_long_paste_goes_straight_to_the_desk(page):
+    page.evaluate("(text) => navigator.clipboard.writeText(text)", " ".join([WALL] * 20))
+    page.press("#pasted", "ControlOrMeta+v")
+    expect(page.locator("#text p").first).to_contain_text(TRICKY[0])
+
+
 def test_wrapped_japanese_shows_no_spaces_and_can_be_clicked(page):
     text = "舟は夜明け前に出た。岸には誰もいなかった。" * 6 + "それから雨になった。"
     paste(page, "\n".join(text[start : start + 23] for start in range(0, len(text), 23)))
@@ -185,12 +192,12 @@ def test_a_word_file_is_reviewed_and_comes_back_with_its_formatting(page):
     paragraphs = ["🙂 " + " ".join(sentences(seed, 4)) for seed in range(4)]
     paragraphs[1] = "Morning came late. " + paragraphs[1]
     run = "<w:p><w:r><w:rPr><w:b/></w:rPr><w:t>{}</w:t></w:r></w:p>".format
-    wall = " ".join(sentences(9, 50))
-    upload(page, "<img src=x>.docx", docx("".join(map(run, [*paragraphs * 4, wall]))))
+    wall = " ".join([*sentences(9, 90), SPEECH])
+    upload(page, "<img src=x>.docx", docx("".join(map(run, [*paragraphs * 8, wall]))))
     settle(page)
     expect(page.locator("#name")).to_have_text("<img src=x>.docx")
     expect(page.get_by_label("Review")).to_be_checked()
-    assert shown(page) == [*paragraphs * 4, wall]
+    assert shown(page) == [*paragraphs * 8, wall]
 
     click_on(page, "Morning came")
     page.click("#yes" if page.locator(".selected.suggested").count() else "#no")
@@ -246,7 +253,7 @@ def test_a_bad_file_gets_a_message_and_drafts_stay_on_the_shelf(page):
 
 
 def test_the_strip_jumps_through_a_long_text_and_the_place_is_kept(page):
-    chapter = " ".join(sentences(5, 200))
+    chapter = " ".join(sentences(5, 120))
     upload(page, "long.txt", f"{chapter} Halfway there, we stopped. {chapter}".encode())
     settle(page)
     assert " ".join(shown(page)).count(chapter) == 2

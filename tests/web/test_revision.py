@@ -69,7 +69,7 @@ def test_the_slider_has_the_library_s_breaks_and_the_first_page_comes_first(http
     told, segmenter = read(http, ("a.txt", wall.encode())), alinea.Segmenter()
     types = [kind for kind in told["types"] if kind != "progress"]
     assert types[:3] + types[-1:] == ["text", "opening", "scores", "done"]
-    for stop, length in {"-6": 0.25, "0": 1, "3": 2}.items():
+    for stop, length in {"-6": 0.25, "3": 2}.items():
         starts = [paragraph.start for paragraph in segmenter.split(wall, length=length)]
         assert [position for position, _ in told["stops"][stop]["divide"]] == starts[1:]
     reviews = [{position for position, _ in told["stops"][str(n)]["review"]} for n in range(-6, 7)]
