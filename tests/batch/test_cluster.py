@@ -43,4 +43,4 @@ def test_two_nodes_and_a_killed_worker_give_the_local_output(tmp_path):
     assert contents(tmp_path / "ray") == contents(tmp_path / "local")
     loads = [line.split() for line in (tmp_path / "loads").read_text().splitlines()]
     assert {node for _, node in loads} == {"head", "second"}
-    assert len(loads) == len({process for process, _ in loads}) <= 3
+    assert len(loads) == len({process for process, _ in loads}) < 10

@@ -4,6 +4,7 @@ import logging
 import pickle
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -53,18 +54,12 @@ def on_ray(work: Work, job: Job) -> Iterator[Result]:
         job = replace(job, model=str(Path(job.model).absolute()))
 
     here = {"ray.io/node-id": ray.get_runtime_context().get_node_id()}
-    cores = max(int(ray.cluster_resources().get("CPU", 0)), 1)
     results = (
         ray.data.from_items([{"pickle": pickle.dumps((absolute, job))}])
         # Asking for no CPU leaves every core to the workers, and suits a head node with none.
         .map_batches(_read, batch_size=None, num_cpus=0, label_selector=here)
-        .map_batches(
-            _Worker,
-            batch_size=None,
-            fn_constructor_args=(job,),
-            num_cpus=1,
-            compute=ray.data.ActorPoolStrategy(min_size=1, max_size=cores, initial_size=cores),
-        )
+        # Tasks, not actors: when a node is lost, an actor's work would wait for a free core.
+        .map_batches(_divide, batch_size=None, num_cpus=1, fn_args=(job,))
     )
     try:
         for batch in results.iter_batches(batch_size=None):
@@ -80,15 +75,14 @@ def _read(batch: Batch) -> Iterator[Batch]:
         yield from map(_pack, read_slices(work, job.settings))
 
 
-class _Worker:
-    """Holds the model for as long as its process lives."""
+def _divide(batch: Batch, job: Job) -> Batch:
+    return _pack(*divide_slices(_unpack(batch), _segmenter(job.model), job))
 
-    def __init__(self, job: Job) -> None:
-        self._job = job
-        self._segmenter = Segmenter(job.model, threads=1)
 
-    def __call__(self, batch: Batch) -> Batch:
-        return _pack(*divide_slices(_unpack(batch), self._segmenter, self._job))
+@cache
+def _segmenter(model: str | None) -> Segmenter:
+    """A worker keeps its model from one task to the next."""
+    return Segmenter(model, threads=1)
 
 
 def _pack(*values: object) -> Batch:

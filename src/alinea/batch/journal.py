@@ -21,7 +21,10 @@ PRAGMA synchronous = NORMAL;
 PRAGMA foreign_keys = ON;
 BEGIN EXCLUSIVE;
 CREATE TABLE IF NOT EXISTS job (id INTEGER PRIMARY KEY, signature TEXT, finished INTEGER);
-CREATE TABLE IF NOT EXISTS files (name BLOB PRIMARY KEY, input TEXT, output TEXT, fault TEXT);
+CREATE TABLE IF NOT EXISTS files (
+    name BLOB PRIMARY KEY, input TEXT, output TEXT, fault TEXT,
+    records INTEGER DEFAULT 0, added INTEGER DEFAULT 0
+);
 CREATE TABLE IF NOT EXISTS slices (
     name BLOB REFERENCES files ON DELETE CASCADE, number INTEGER, position INTEGER,
     records INTEGER, added INTEGER, rejects TEXT, data BLOB, PRIMARY KEY (name, number)
@@ -31,7 +34,7 @@ COMMIT;
 
 
 class Journal:
-    """A file's slices wait here until it is whole. After that, only their counts are kept."""
+    """A file's slices wait here until it is whole. Then only counts and rejects are kept."""
 
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
@@ -62,7 +65,7 @@ class Journal:
         if row != (current, None, None):
             with self._database:
                 self._run("DELETE FROM files WHERE name = ?", key)
-                self._run("INSERT INTO files VALUES (?, ?, NULL, NULL)", (*key, current))
+                self._run("INSERT INTO files (name, input) VALUES (?, ?)", (*key, current))
         query = "SELECT count(*), coalesce(max(position), 0) FROM slices WHERE name = ?"
         slices, position = self._run(query, key).fetchone()
         return slices, position
@@ -84,19 +87,22 @@ class Journal:
         key = _key(last.source)
         with self._database:
             self._insert(last, None)
-            self._run("UPDATE slices SET data = NULL WHERE name = ?", key)
             if not written:
                 self._run("DELETE FROM slices WHERE name = ?", key)
             self._run(
-                "UPDATE files SET output = ?, fault = ? WHERE name = ?",
+                "UPDATE files SET output = ?, fault = ?, (records, added) ="
+                " (SELECT total(records), total(added) FROM slices WHERE name = files.name)"
+                " WHERE name = ?",
                 (stamp_of(last.source.target), last.fault and json.dumps(last.fault), *key),
             )
+            self._run("DELETE FROM slices WHERE name = ? AND rejects = '[]'", key)
+            self._run("UPDATE slices SET data = NULL WHERE name = ?", key)
 
     def counts(self, source: Source) -> tuple[int, int]:
         """The records that were written, and the breaks added to them."""
-        query = "SELECT total(records), total(added) FROM slices WHERE name = ?"
+        query = "SELECT records, added FROM files WHERE name = ?"
         records, added = self._run(query, _key(source)).fetchone()
-        return int(records), int(added)
+        return records, added
 
     def rejects(self, source: Source) -> Iterator[dict[str, object]]:
         key = _key(source)

@@ -85,7 +85,7 @@ def _opened(source: Source) -> Iterator[Any]:
 
 def _batches(file: Any, columns: list[str] | None) -> Iterator[Any]:
     try:
-        # One reader for the whole file would keep the memory of every row group.
+        # Older Arrow cannot make one batch of nested dictionaries from two row groups.
         for group in range(file.num_row_groups):
             yield from file.iter_batches(_ROWS_A_READ, [group], columns, use_threads=False)
     except OSError as error:  # Arrow's word for a damaged page, too.
