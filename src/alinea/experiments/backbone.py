@@ -138,7 +138,7 @@ class _WordCutter:
         self.cut = cut
 
     def normalize(self, text: NormalizedString) -> None:
-        text.replace(Regex(r"\A[\s\S]+"), " ".join(self.cut(str(text))))
+        text.replace(Regex(r"\A[\s\S]+"), " ".join(self.cut(text.normalized)))
 
 
 def _tokenizer(original: PreTrainedTokenizerBase) -> Tokenizer:

@@ -70,9 +70,12 @@ def build(name: str, folder: Path) -> GapSet:
 def _read(folder: Path, name: str) -> str:
     path = folder / f"{name}.txt"
     try:
-        return decode(path.read_bytes()).text
+        text = decode(path.read_bytes()).text
     except InputError as error:
         raise InputError(f"{path}: not a plain-text book") from error
+    if not text.strip():
+        raise InputError(f"{path}: the book is empty")
+    return text
 
 
 def _works(folder: Path, book: str) -> Iterator[tuple[str, list[str]]]:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
@@ -27,6 +28,7 @@ Flags = NDArray[np.bool_]
 PARTS = ("train", "dev", "test")
 _PROTOCOL = "protocol.toml"
 _SENTENCES_A_BLOCK = 100
+_FULL_STOP = re.compile(r"[.!?。．！？]\W*$")
 
 
 @dataclass(frozen=True)
@@ -194,7 +196,9 @@ def _passage(sample: Sample, protocol: Protocol) -> Passage:
 
 def _found_sentences(paragraph: str) -> list[str]:
     text = unwrapped(paragraph)
-    return [text[start:end] for start, end in pairwise([0, *sentence_gaps(text), len(text)])]
+    # Alinea also offers the gap after any quotation or bracket, which would cut sentences up.
+    ends = [gap for gap in sentence_gaps(text) if _FULL_STOP.search(text, max(0, gap - 4), gap)]
+    return [text[start:end] for start, end in pairwise([0, *ends, len(text)])]
 
 
 def _paragraphs(passage: Passage) -> list[str]:
