@@ -127,3 +127,12 @@ def test_japanese_indents_and_dialogue_start_paragraphs(width):
     lines = [each if each[0] == "「" else "\u3000" + each for each in JAPANESE * 2]
     rows = (line[at : at + width] for line in lines for at in range(0, len(line), width))
     assert [block.replace("\n", "") for block in blocks("\n".join(rows))] == JAPANESE * 2
+
+
+def test_the_half_line_after_a_new_break_is_no_heading():
+    paragraph = (
+        "Meanwhile,\nMarta walked down to the quay with the letter in her hand, and there\n"
+        "she waited for the boat until the lamps were lit along the wall and\n"
+        "the last of the men had gone home from the nets to sleep."
+    )
+    assert len(find_spans("\n\n".join([paragraph] * 10))) == 10

@@ -28,6 +28,13 @@ class Block:
     nudges: Sequence[tuple[int, float]] = ()
     """Log-odds to add at offsets where a paragraph would start. One that is no gap is ignored."""
 
+    def closed(self) -> bytearray:
+        """For each offset, whether it is protected."""
+        closed = bytearray(len(self.text) + 1)
+        for start, end in self.protected:
+            closed[start + 1 : end] = b"\1" * len(closed[start + 1 : end])
+        return closed
+
 
 @dataclass(frozen=True, slots=True)
 class Break:

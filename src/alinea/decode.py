@@ -75,9 +75,7 @@ def _divide(
     is_wall: bool,
 ) -> list[Break]:
     text = block.text
-    closed = np.zeros(len(text) + 1, dtype=bool)
-    for start, end in block.protected:
-        closed[start + 1 : end] = True
+    closed = np.frombuffer(block.closed(), dtype=bool)
     nudges = dict(block.nudges)
     nudged = np.array([nudges.get(offset, 0.0) for offset in gaps.offsets.tolist()])
     log_odds = gaps.log_odds + nudged * np.where(gaps.between_words, _NUDGE_AT_A_WORD_GAP, 1)

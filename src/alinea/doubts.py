@@ -54,8 +54,9 @@ def find_places(scored: Scored, adjoining: Sequence[bool], walls: Sequence[bool]
         sentences = ~gaps.between_words
         starts = [0, *gaps.offsets[sentences].tolist()]
         log_odds = [max(scored.openings[index], default=NEVER), *gaps.log_odds[sentences]]
+        closed = block.closed()
         for start, end, odds in zip(starts, [*starts[1:], None], log_odds, strict=True):
-            allowed = not any(a < start < b for a, b in block.protected) if start else joinable
+            allowed = not closed[start] if start else joinable
             rows.append((index, start, odds, count_words(block.text[start:end]), allowed))
     blocks, offsets, scores, words, free = np.array(rows, dtype=float).reshape(-1, 5).T
     is_open = (free > 0) & (scores > NEVER)

@@ -54,12 +54,13 @@ def find_spans(text: str, *, reflow: bool = False) -> list[Span]:
         wraps = [_mid_sentence_ends(stanza) for stanza in stanzas]
         overall = _measure(stanzas, wraps)
         spans = []
-        for stanza, own in zip(stanzas, wraps, strict=True):
+        for above, stanza, own in zip([None, *stanzas], stanzas, wraps, strict=False):
             wrapping = _wrapping_of(stanza, own, overall)
             if len(stanzas) > 1 and _is_verse(stanza, overall):
                 spans.append(Span(stanza[0].start, stanza[-1].end, Kind.PARAGRAPH, Shape.VERSE))
             else:
-                spans += _divide_stanza(stanza, wrapping)
+                resumes = bool(above and wrapping and _is_half_line(above[-1], stanza, wrapping))
+                spans += _divide_stanza(stanza, wrapping, resumes)
     return run_together(spans) if reflow else spans
 
 
@@ -152,10 +153,22 @@ def _is_verse(stanza: Sequence[Line], overall: _Wrapping | None) -> bool:
     )
 
 
-def _divide_stanza(stanza: Sequence[Line], wrapping: _Wrapping | None) -> Iterator[Span]:
+def _is_half_line(above: Line, stanza: Sequence[Line], wrapping: _Wrapping) -> bool:
+    """Whether a stanza opens with the rest of a full line, in which a break was put."""
+    if len(stanza) < 2 or stanza[0].marker or stanza[1].marker:
+        return False
+    whole = above.width + 1 + stanza[0].width - stanza[0].indent
+    margin = max(wrapping.least_reach, *(line.width for line in stanza[1:]))
+    reach = whole + 1 + columns(stanza[1].first_word)
+    return above.closed and whole <= margin + 2 and reach >= wrapping.least_reach > 0
+
+
+def _divide_stanza(
+    stanza: Sequence[Line], wrapping: _Wrapping | None, resumes: bool
+) -> Iterator[Span]:
     listed = sum(bool(line.marker) for line in stanza) > 1
     first = previous = stanza[0]
-    for line, following in pairwise(stanza):
+    for line, following in pairwise(stanza[resumes:]):
         if (line is first or previous.closed) and _is_heading(line, following, wrapping):
             if line is not first:
                 yield _span(first, previous)

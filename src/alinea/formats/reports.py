@@ -83,10 +83,10 @@ def as_diff(reviews: Iterable[Review]) -> Iterator[bytes]:
     for review in (review for review in reviews if review.changes):
         document = review.document
         if document.amend and b"\0" not in review.data:  # `patch` cannot read UTF-16.
-            old, new = review.data, document.amend(review.splits(), list(_join_edits(review)))
+            old, new = review.data, document.amend(review.splits(), list(join_edits(review)))
         else:
-            old = _text(review, [[] for _ in document.parts], [])
-            new = _text(review, review.splits(), review.joins())
+            old = revised_text(review, [[] for _ in document.parts], [])
+            new = revised_text(review, review.splits(), review.joins())
         names = (os.fsencode(f"{side}/{review.name}\t") for side in "ab")
         lines = (BytesIO(data).readlines() for data in (old, new))
         for line in diff_bytes(unified_diff, next(lines), next(lines), next(names), next(names)):
@@ -132,7 +132,7 @@ def _advice(review: Review, change: Change) -> str:
     return f"{change.action}{when} ({min(change.confidence, 0.99):.0%})"
 
 
-def _join_edits(review: Review) -> Iterator[Edit]:
+def join_edits(review: Review) -> Iterator[Edit]:
     source, parts = review.document.source or "", review.document.parts
     for index in review.joins():
         first, last = parts[index - 1].source_range
@@ -142,7 +142,7 @@ def _join_edits(review: Review) -> Iterator[Edit]:
         yield Edit(end, margin.end() if margin else end, space)
 
 
-def _text(review: Review, splits: Breaks, joins: Sequence[int]) -> bytes:
+def revised_text(review: Review, splits: Breaks, joins: Sequence[int]) -> bytes:
     joined = {id(review.document.parts[index]) for index in joins}
     paragraphs: list[str] = []
     for piece in text_paragraphs(review.document, splits, Settings()):

@@ -35,13 +35,14 @@ from alinea.windows import WindowSettings
 _RUNTIME_OPS = "com.microsoft"
 
 
-def export(network: Network, settings: WindowSettings, folder: Path) -> None:
+def export(network: Network, settings: WindowSettings, form: Form, folder: Path) -> None:
+    """`form` is that of the linear layers."""
     encoder = network.encoder
     if isinstance(encoder, Funnel):
-        form, architecture = Form.COLUMNS, {"funnel": asdict(encoder.shape)}
+        architecture = {"funnel": asdict(encoder.shape)}
     else:
         assert isinstance(encoder, Pretrained)
-        form, architecture = Form.BLOCKS, {"transformers": encoder.model.config.to_diff_dict()}
+        architecture = {"transformers": encoder.model.config.to_diff_dict()}
     model = _trace(network, settings)
     slots = _move_weights_out(model.graph, form)
     _drop_nan_guards(model.graph)

@@ -66,7 +66,11 @@ class Pretrained(nn.Module):
         return states
 
     def layers(self) -> nn.ModuleList:
-        return max((m for m in self.model.modules() if isinstance(m, nn.ModuleList)), key=len)
+        return layers_of(self.model)
+
+
+def layers_of(model: nn.Module) -> nn.ModuleList:
+    return max((m for m in model.modules() if isinstance(m, nn.ModuleList)), key=len)
 
 
 class LowRank(nn.Module):

@@ -103,6 +103,12 @@ class Recipe(Strict):
     encoder: str | None = None
     """A Hugging Face encoder: a hub id, or a folder relative to the recipe."""
     student: Student | None = None
+    layers: PositiveInt | None = None
+    """Keep only the encoder's first layers."""
+    frozen_embeddings: bool = False
+    dropout: bool = True
+    quantisation: Literal["blocks", "columns"] = "blocks"
+    """`columns` is faster, but some encoders lose accuracy by it. A student always takes it."""
     lora_rank: PositiveInt | None = None
     vocabulary: PositiveInt | None = None
     """Prune a Unigram vocabulary to this many tokens."""

@@ -12,7 +12,7 @@ from transformers.utils import logging
 from alinea.errors import InputError, ModelError
 from alinea.training import vocabulary
 from alinea.training.funnel import Funnel
-from alinea.training.network import Network, Pretrained
+from alinea.training.network import Network, Pretrained, layers_of
 from alinea.training.recipe import Recipe, Shape
 from alinea.training.teaching import main_axes
 from alinea.windows import WindowSettings
@@ -60,6 +60,13 @@ def from_encoder(recipe: Recipe, encoder: str, texts: Iterable[str]) -> Trainee:
         table = cast(torch.nn.Embedding, model.get_input_embeddings())
         table.weight = torch.nn.Parameter(table.weight.detach()[kept])
         table.num_embeddings = model.config.vocab_size = len(kept)
+    if recipe.layers:
+        del layers_of(model)[recipe.layers :]
+        model.config.num_hidden_layers = len(layers_of(model))
+    model.get_input_embeddings().requires_grad_(not recipe.frozen_embeddings)
+    for module in model.modules():
+        if isinstance(module, torch.nn.Dropout) and not recipe.dropout:
+            module.p = 0
     return around(model, tokenizer, recipe, special_ids)
 
 

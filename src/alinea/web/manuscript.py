@@ -79,10 +79,8 @@ class Manuscript:
 
 def closed_offsets(block: Block) -> NDArray[np.bool_]:
     """The offsets at which no new paragraph can start."""
-    closed = np.full(len(block.text) + 1, block.kind is Kind.FIXED)
+    closed = np.frombuffer(block.closed(), dtype=bool) | (block.kind is Kind.FIXED)
     closed[[0, -1]] = True
-    for start, end in block.protected:
-        closed[start + 1 : end] = True
     return closed
 
 

@@ -15,7 +15,7 @@ from alinea.formats.document import Breaks, Document, Settings
 from alinea.formats.findings import Review
 from alinea.formats.pipeline import Output, write
 from alinea.formats.reading import read_document
-from alinea.formats.reports import _join_edits, _text
+from alinea.formats.reports import join_edits, revised_text
 from alinea.gaps import end_before
 from alinea.review import Change
 from alinea.web.uploads import Upload
@@ -29,11 +29,11 @@ def revise(upload: Upload, changes: Sequence[Change], *, as_text: bool = False) 
     review = Review(str(upload.name), upload.data, document, changes)
     splits, joins = review.splits(), review.joins()
     if as_text or not document.rewrite:
-        data, format = _text(review, splits, joins), "text"
+        data, format = revised_text(review, splits, joins), "text"
     elif not joins:
         data = document.rewrite(splits)
     elif document.amend:
-        data = document.amend(splits, list(_join_edits(review)))
+        data = document.amend(splits, list(join_edits(review)))
     elif find_locked(upload).isdisjoint(joins):
         data = _Reflow(upload).write(splits, joins)
     else:
