@@ -14,6 +14,7 @@ lint: $(DEV)/installed
 	$(DEV)/ruff check
 	$(DEV)/ruff format --check
 	$(DEV)/mypy
+	$(DEV)/lint-imports --no-cache
 
 $(RUN)/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
