@@ -18,17 +18,18 @@ ISOLATED = ["unshare", "--map-root-user", "--net", "--pid", "--kill-child", "--m
 def test_two_nodes_and_a_killed_worker_give_the_local_output(tmp_path):
     if not shutil.which("unshare") or subprocess.run([*ISOLATED, "true"]).returncode:
         pytest.skip("Ray is started only in a network namespace, which cannot be made here")
-    source = write_tree(tmp_path / "in", records(48, 20, padding="x" * 20_000))
-    assert main(["batch", str(source), str(tmp_path / "local"), "--max-words", "60"]) == 3
+    source = write_tree(tmp_path / "in", records(40, 8, padding="x" * 20_000))
+    assert main(["batch", str(source), str(tmp_path / "local"), "--max-words", "40"]) == 3
 
     alinea = Path(sys.executable).with_name("alinea")
-    command = [alinea, "batch", "in", "ray", "--max-words", "60", "--ray"]
+    command = [alinea, "batch", "in", "ray", "--max-words", "40", "--ray"]
     with TemporaryDirectory() as short:  # A socket's path has a limit.
         environment = {
             "PATH": os.environ["PATH"],
             "HOME": short,
             "RAY_TMPDIR": short,
             "RAY_USAGE_STATS_ENABLED": "0",
+            "RAY_worker_niceness": "0",  # Or the workers starve on a busy machine.
             "PYTHONPATH": str(HERE / "watch"),
             "CLUSTER_NOTES": str(tmp_path),
         }

@@ -1,3 +1,4 @@
+import re
 import runpy
 import sys
 from importlib import import_module
@@ -17,6 +18,15 @@ def test_an_example_prints_paragraphs(name, monkeypatch, capsys):
     lines = capsys.readouterr().out.splitlines()
     assert len(lines) >= 4
     assert (EXAMPLES / "wall.txt").read_text("utf-8")[:15] in lines[0]
+
+
+def test_the_manual_runs(wall, capsys):
+    page = (EXAMPLES.parent / "docs" / "integrations.md").read_text("utf-8")
+    names = {"text": wall, "segments": [{"text": "Hello.", "start": 0, "end": 1}]}
+    for code in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
+        exec(code, names)
+    assert all(len(names[name]) > 1 for name in ("paragraphs", "chunks", "nodes"))
+    assert capsys.readouterr().out == "0.0 1.0 None Hello.\n"
 
 
 @pytest.mark.parametrize(

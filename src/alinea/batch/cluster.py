@@ -59,7 +59,7 @@ def on_ray(work: Work, job: Job) -> Iterator[Result]:
         # Asking for no CPU leaves every core to the workers, and suits a head node with none.
         .map_batches(_read, batch_size=None, num_cpus=0, label_selector=here)
         # Tasks, not actors: when a node is lost, an actor's work would wait for a free core.
-        .map_batches(_divide, batch_size=None, num_cpus=1, fn_args=(job,))
+        .map_batches(lambda batch: _divide(batch, job), batch_size=None, num_cpus=1)
     )
     try:
         for batch in results.iter_batches(batch_size=None):
