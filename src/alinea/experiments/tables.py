@@ -38,7 +38,8 @@ def report(results: Results) -> str:
 
 def scores(result: SetResult) -> str:
     def line(name: str, row: Row | None) -> list[object]:
-        theirs = [result.published.get(name, {}).get(key, "") for key in ("f1", "pk")]
+        figures = result.published.get(name, {})
+        theirs = [f"{figures[key]:<05}" if key in figures else "" for key in ("f1", "pk")]
         if row is None:
             return [name, *theirs, "not run", *[""] * (len(headings) - 4)]
         ours = [_spread(row.scores[key]) for key in _SCORES]

@@ -1,0 +1,134 @@
+"""The layouts, the frozen layers, and every system of every recipe on a tiny encoder."""
+
+import runpy
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+from tiny import documents, write_corpus
+from transformers import AutoConfig, AutoModel, AutoTokenizer, BertJapaneseTokenizer
+
+from alinea.experiments.backbone import Backbone
+from alinea.experiments.experiment import Experiment
+from alinea.experiments.plan import Data, System, read_plan
+from alinea.experiments.sets import Part, Passage
+from alinea.experiments.tasks import SentenceWindows
+from alinea.training.stream import NO_LABEL
+from alinea.windows import Layout, WindowSettings
+
+RECIPES = Path(__file__).parents[2] / "recipes" / "papers"
+AUX = "[CLS] s [SEP] s [SEP]* s [SEP] s"
+CLS, SEP = 100, 101
+PART = Part(
+    [Passage("a", "a", ["She saw.", "Later a boat.", "It.", "He kept the lamp."], [1, 0, 1])]
+)
+
+
+@pytest.mark.parametrize(
+    ("system", "tokens", "read"),
+    [
+        ("Vanilla", [CLS, 1, 2, SEP, 3, 4], [(0, 0)]),
+        ("AUX_ZERO", [CLS, 1, SEP, 2, SEP, 3, SEP, 4], [(4, 0), (2, -1), (6, 1)]),
+        ("LEFT_SEP", [CLS, 1, SEP, 2, SEP, 3, 4], [(4, 0), (2, -1)]),
+        ("RIGHT_SEP", [CLS, 1, 2, SEP, 3, SEP, 4], [(3, 0), (5, 1)]),
+        ("NO_AUX_SEP", [CLS, 1, 2, SEP, 3, 4], [(3, 0)]),
+        ("COUNTER_SEP", [CLS, 1, SEP, 2, 3, SEP, 4], [(0, 0), (2, -1), (5, 1)]),
+    ],
+)
+def test_the_recipes_layouts_are_those_of_table_10(system, tokens, read):
+    layout = Layout.parse(read_plan(RECIPES / "zhuo-faithful.toml").systems[system].layout)
+    ids, _ = layout.fill(np.arange(1, 5)[:, None], WindowSettings(32, 0, 1, CLS, SEP))
+    assert (ids.tolist(), layout.readings) == (tokens, read)
+
+
+def test_the_longest_sentence_is_cut_first():
+    layout = Layout.parse("[CLS]* s [SEP] s [SEP]")
+    ids, starts = layout.fill([np.arange(50), np.array([7, 8])], WindowSettings(8, 0, 1, CLS, SEP))
+    assert ids.tolist() == [CLS, 0, 1, 2, SEP, 7, 8, SEP]
+    assert (starts.tolist(), layout.readings) == ([0, 1, 4, 5, 7], [(0, 0)])
+
+
+def test_the_loss_is_the_main_one_plus_the_rate_times_the_auxiliary_ones(encoder, tmp_path):
+    task = SentenceWindows(
+        System(encoder=encoder, layout=AUX, auxiliary=(0.3,)), PART, tmp_path
+    ).eval()
+    windows = task.train_windows
+    assert windows.labels.tolist() == [[1, NO_LABEL, 0], [0, 1, 1], [1, 0, NO_LABEL]]
+    states = task.backbone.states(windows.rows)
+    chances = task.network.head.at(states, torch.tensor(windows.places)).sigmoid().detach().numpy()
+    losses = np.ma.masked_where(windows.labels < 0, -np.log(abs(1 - windows.labels - chances)))
+    main, left, right = losses.mean(0)
+    assert task(0, 0).item() == pytest.approx(main + 0.3 * (left + right), abs=1e-4)
+    assert task.predict(PART) == pytest.approx(chances[:, 0], abs=5e-3)
+
+
+@pytest.mark.parametrize("family", ["bert", "xlm-roberta", "modernbert"])
+def test_frozen_layers_run_once_and_change_nothing(family, encoder, tmp_path, monkeypatch):
+    sizes = {"hidden_size": 32, "intermediate_size": 32, "vocab_size": 400, "pad_token_id": 0}
+    config = AutoConfig.for_model(family, num_hidden_layers=2, num_attention_heads=2, **sizes)
+    AutoModel.from_config(config).save_pretrained(tmp_path)
+    AutoTokenizer.from_pretrained(encoder).save_pretrained(tmp_path)
+    system = System(encoder=str(tmp_path), frozen=1, segments=True)
+    SentenceWindows(system, PART, tmp_path)
+    monkeypatch.setattr(Backbone, "lower_output", None)
+    task = SentenceWindows(replace(system, loss="dice"), PART, tmp_path).eval()
+    rows, lower = task.train_windows.rows, task.train_windows.lower
+    whole, resumed = task.backbone.states(rows), task.backbone.states(rows, lower)
+    blanked = task.backbone.states(rows, [0 * states for states in lower])
+    assert torch.allclose(whole[:, :8], resumed[:, :8], atol=0.05)
+    assert not torch.allclose(whole[:, :8], blanked[:, :8], atol=0.05)
+    trained = [name for name, weight in task.named_parameters() if weight.requires_grad]
+    assert all(".1." in name or "head" in name for name in trained)
+
+
+def test_a_tokenizer_that_cuts_words_in_python_gives_its_own_tokens(encoder, tmp_path):
+    ids = AutoTokenizer.from_pretrained(encoder).get_vocab()
+    (tmp_path / "vocab.txt").write_text("\n".join(sorted(ids, key=ids.get)), "utf-8")
+    original = BertJapaneseTokenizer(str(tmp_path / "vocab.txt"))
+    original.save_pretrained(tmp_path)
+    AutoModel.from_pretrained(encoder).save_pretrained(tmp_path)
+    passage = Passage("a", "a", ["あめ、ふる。", "「はれ」"], [True])
+    tokens = Backbone(System(encoder=str(tmp_path))).tokens(passage)
+    assert tokens.ids[1:-1].tolist() == original.encode(passage.text, add_special_tokens=False)
+
+
+@pytest.mark.parametrize("recipe", sorted(RECIPES.glob("*.toml")), ids=lambda path: path.stem)
+def test_every_system_runs(recipe, encoder, tmp_path):
+    plan = read_plan(recipe)
+    words = sorted({word.strip(".") for text in documents(1)[0] for word in text.split()})
+    lines = [f"{len(words)} 2", *(f"{word} {len(word)} {ord(word[0]) / 99}" for word in words)]
+    (tmp_path / "vectors.txt").write_text("\n".join(lines), "utf-8")
+    for seed, part in enumerate(["train", "dev", "test"]):
+        write_corpus(tmp_path / f"{part}.jsonl", 1, seed, paragraphs=3)
+
+    def tiny(system):
+        return replace(
+            system,
+            encoder=encoder,
+            frozen=min(system.frozen, 1),
+            vectors=system.vectors and "vectors.txt",
+            length=64,
+            gamma=system.gamma[-1:],
+            auxiliary=system.auxiliary[-1:],
+            epochs=(2,),
+            tokens=system.tokens and 300,
+            seeds=1,
+        )
+
+    name, data = list(plan.sets.items())[-1]
+    data = Data("", "train.jsonl", "dev.jsonl", "test.jsonl", data.protocol, folds=data.folds)
+    systems = {title: tiny(system) for title, system in plan.systems.items()}
+    plan = replace(plan, sets={name: data}, systems=systems, contests=plan.contests[:1])
+    experiment = Experiment(plan, tmp_path, tmp_path)
+    experiment.train(print)
+    for result in experiment.report(tmp_path).values():
+        assert list(result.rows) == list(systems) and all(result.rows.values())
+        assert all(verdict == "too few seeds" for *_, verdict in result.verdicts)
+
+
+def test_the_manual_shows_the_result_files():
+    script = runpy.run_path(str(RECIPES / "update_docs.py"))
+    page = script["PAGE"].read_text("utf-8")
+    assert script["updated"](page) == page
