@@ -1,20 +1,17 @@
 """Tells the language of a text, as far as the choice of a model needs."""
 
 import re
+import unicodedata
 from typing import NamedTuple
 
 import pycld2
 
-from alinea.scripts import UNSPACED
+from alinea.scripts import KANA, UNSPACED, UNSPACED_CHARACTER
 
 _SAMPLES, _SAMPLE_LENGTH = 8, 500
 _ENOUGH_LETTERS = 100
 _LETTERS = re.compile(r"[^\W\d_]+")
-_UNSPACED = re.compile(f"[{UNSPACED}]")
-_KANA = re.compile("[ぁ-ヿｦ-ﾟ]")
-_KNOWN_SCRIPT = re.compile(
-    f"[A-Za-z\u00aa-\u024f\u0400-\u052f\u1e00-\u1eff\ufb00-\ufb06{UNSPACED}]"
-)
+_KNOWN_SCRIPT = re.compile(f"[A-Za-z\u00aa-\u024f\u0400-\u052f\u1e00-\u1eff{UNSPACED}]")
 
 
 class Guess(NamedTuple):
@@ -28,11 +25,11 @@ def detect(text: str) -> Guess:
     step = max(len(text) // _SAMPLES, _SAMPLE_LENGTH)
     sample = " ".join(text[start : start + _SAMPLE_LENGTH] for start in range(0, len(text), step))
     # The detector refuses control characters, and has no use for anything but letters.
-    words = _LETTERS.findall(sample)
+    words = _LETTERS.findall(unicodedata.normalize("NFKC", sample))
     letters, spaced = sum(map(len, words)), " ".join(words)
     # A character says as much as three letters, so English terms and code do not outvote them.
-    if 3 * (unspaced := len(_UNSPACED.findall(spaced))) > letters - unspaced:
-        return Guess("ja" if 20 * len(_KANA.findall(spaced)) > unspaced else "zh")
+    if 3 * (unspaced := len(UNSPACED_CHARACTER.findall(spaced))) > letters - unspaced:
+        return Guess("ja" if 20 * len(KANA.findall(spaced)) > unspaced else "zh")
     if letters < _ENOUGH_LETTERS:
         return Guess(None)
     reliable, _, ((_, code, _, _), *_) = pycld2.detect(spaced, isPlainText=True)

@@ -9,7 +9,8 @@ UNSPACED = (
 )
 """The characters of Japanese and Chinese, as the inside of a regular-expression class."""
 
-_UNSPACED_CHARACTER = re.compile(f"[{UNSPACED}]")
+KANA = re.compile("[ぁ-ヿ]")
+UNSPACED_CHARACTER = re.compile(f"[{UNSPACED}]")
 _UNSPACED_WORD_END = re.compile(rf"[{UNSPACED}]\s")
 # Marks that both kinds of script use; the letters beyond them decide.
 _SHARED_MARKS = "“”‘’…‥—―─"
@@ -21,7 +22,7 @@ _SPACE_BETWEEN_UNSPACED = re.compile(f"(?<=[{UNSPACED}]) | (?=[{UNSPACED}])")
 def joiner(before: str, after: str) -> str:
     """What goes between two runs of text on one line: a space, or nothing in Japanese."""
     edges = before[-8:].rstrip(_SHARED_MARKS)[-1:] + after[:8].lstrip(_SHARED_MARKS)[:1]
-    return "" if _UNSPACED_CHARACTER.search(edges) else " "
+    return "" if UNSPACED_CHARACTER.search(edges) else " "
 
 
 def join(parts: Iterable[str]) -> str:
@@ -33,9 +34,9 @@ def join(parts: Iterable[str]) -> str:
 
 def count_words(text: str) -> float:
     """Words between white space. In Japanese and Chinese, two characters count as a word."""
-    if text.isascii() or not _UNSPACED_CHARACTER.search(text):
+    if text.isascii() or not UNSPACED_CHARACTER.search(text):
         return len(text.split())
-    rest, characters = _UNSPACED_CHARACTER.subn(" ", text)
+    rest, characters = UNSPACED_CHARACTER.subn(" ", text)
     return len(rest.split()) + (characters + len(_UNSPACED_WORD_END.findall(text))) / 2
 
 

@@ -62,6 +62,7 @@ RUBY = [
         (PAGE + " Café.", "cp1252"),
         (f"{PAGE} Two cafés shut. " + " ".join([PAGE] * 9), "cp1252"),
         ("It’s shut. “Cafés” don’t open — not today.", "cp1252"),
+        ("It’s late. She’s gone. They’re home. That’s that. " * 9 + "Yes.", "cp1252"),
         (JAPANESE * 10, "cp932"),
         ("Send charset=windows-1252 with it. Café.", "utf-8"),
         ("A bell\a rang. An escape\x1b[0m followed.\0", "utf-8"),

@@ -103,10 +103,10 @@ def test_a_folder_with_other_files_is_not_overwritten(workshop, tmp_path):
     assert (tmp_path / "README.md").read_text() == "Mine."
 
 
-@pytest.mark.parametrize("name", ["accurate", "fast", "multilingual-teacher", "multilingual"])
-def test_shipped_recipes_leave_out_what_is_for_evaluation_only(name):
-    recipe = read_recipe(RECIPES / f"{name}.toml")
-    assert recipe.name == name
+@pytest.mark.parametrize("path", [*RECIPES.glob("*.toml"), *RECIPES.glob("gpu/*.toml")])
+def test_recipes_leave_out_what_is_for_evaluation_only(path):
+    recipe = read_recipe(path)
+    assert recipe.name == path.stem
     assert all(".train." in source.path for source in recipe.train)
     assert all(".dev." in source.path and "ja-news" not in source.path for source in recipe.dev)
 

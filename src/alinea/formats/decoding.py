@@ -4,10 +4,11 @@ import codecs
 import re
 from dataclasses import dataclass
 
-from charset_normalizer import from_bytes
+from charset_normalizer import CharsetMatch, from_bytes
 
 from alinea.errors import InputError, OptionError
 from alinea.formats.limits import MAX_TEXT_BYTES, check_size
+from alinea.scripts import KANA
 
 ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp932"]
 BOM = "\ufeff"
@@ -54,11 +55,17 @@ def _detect(data: bytes, likely: list[str]) -> str:
     data = _ASCII_RUN.sub(lambda run: run[0][:200] + run[0][-200 - len(run[0]) % 2 :], data)
     # Prose that mentions a charset does not declare one, and odd prose is still prose.
     matches = from_bytes(data, cp_isolation=likely, preemptive_behaviour=False, threshold=1)
-    # Bytes are hardly ever valid UTF-8 by chance, however much markup makes them look like noise.
-    match = min(matches, key=lambda each: "utf_8" not in each.could_be_from_charset, default=None)
+    match = min(matches, key=_doubt, default=None)
     if match is None:
         raise InputError(_NOT_TEXT)
     return match.encoding
+
+
+def _doubt(match: CharsetMatch) -> tuple[bool, bool]:
+    """Bytes are hardly ever valid UTF-8 by chance. But `’s` in Windows-1252 is a kanji in
+    Shift_JIS, and only kana show that a text is Japanese."""
+    no_kana = match.encoding == "cp932" and not KANA.search(str(match))
+    return "utf_8" not in match.could_be_from_charset, no_kana
 
 
 def _keeping_bom(encoding: str, data: bytes) -> str:

@@ -26,7 +26,7 @@ BLOCK = 64
 class Form(StrEnum):
     FLOAT = "float"
     ROWS = "rows"
-    """An embedding table: 8 bits, with a scale for each row."""
+    """An embedding table, with a scale for each row. 6 bits are as good as 8, and zip smaller."""
     COLUMNS = "columns"
     """A linear layer, transposed, with a scale for each output. It has 7 bits, because without
     VNNI the sums of 8-bit products overflow."""
@@ -82,7 +82,7 @@ def pack(weights: Array, form: Form) -> list[Array]:
     if form is Form.FLOAT:
         return [weights.astype(np.float32)]
     groups = weights.reshape(len(weights), -1, BLOCK) if form is Form.BLOCKS else weights
-    largest = 63 if form is Form.COLUMNS else 127
+    largest = {Form.ROWS: 31, Form.COLUMNS: 63, Form.BLOCKS: 127}[form]
     scales = (np.abs(groups).max(-1, keepdims=True).clip(1e-12) / largest).astype(np.float32)
     integers = np.rint(groups / scales)
     if form is Form.BLOCKS:

@@ -79,7 +79,8 @@ class Manuscript:
 
 def closed_offsets(block: Block) -> NDArray[np.bool_]:
     """The offsets at which no new paragraph can start."""
-    closed = np.frombuffer(block.closed(), dtype=bool) | (block.kind is Kind.FIXED)
+    closed = np.frombuffer(block.closed(), dtype=bool)
+    closed |= block.kind is Kind.FIXED
     closed[[0, -1]] = True
     return closed
 
