@@ -2,12 +2,12 @@ PYTHON ?= python3
 RUN := .venv/bin
 DEV := .venv-dev/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint browser
 
 demo: $(RUN)/installed
 	@$(RUN)/alinea split examples/wall.txt
 
-test: $(DEV)/installed
+test: $(DEV)/installed browser
 	$(DEV)/pytest -q
 
 lint: $(DEV)/installed
@@ -15,6 +15,11 @@ lint: $(DEV)/installed
 	$(DEV)/ruff format --check
 	$(DEV)/mypy
 	$(DEV)/lint-imports --no-cache
+
+browser:
+	@command -v chromium >/dev/null \
+		|| { [ "$$(id -u)" = 0 ] && apt-get -qq update && apt-get -qq install -y chromium >/dev/null; } \
+		|| { echo "The page's tests need chromium on PATH: sudo apt-get install chromium"; exit 1; }
 
 $(RUN)/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
