@@ -1,4 +1,4 @@
-"""Paragraphs as LangChain documents. Needs `pip install 'alinea[langchain]'`."""
+"""Paragraphs as LangChain documents. Needs `pip install '.[langchain]'`."""
 
 from pathlib import Path
 

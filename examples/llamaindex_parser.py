@@ -1,4 +1,4 @@
-"""Paragraphs as LlamaIndex nodes. Needs `pip install 'alinea[llamaindex]'`."""
+"""Paragraphs as LlamaIndex nodes. Needs `pip install '.[llamaindex]'`."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""Paragraphs as spaCy spans. Needs `pip install 'alinea[spacy]'`."""
+"""Paragraphs as spaCy spans. Needs `pip install '.[spacy]'`."""
 
 from pathlib import Path
 

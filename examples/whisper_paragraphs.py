@@ -1,4 +1,4 @@
-"""Timed paragraphs from speech. Needs `pip install 'alinea[whisper]'`.
+"""Timed paragraphs from speech. Needs `pip install '.[whisper]'`.
 
     python examples/whisper_paragraphs.py [RECORDING [WHISPER_MODEL]]
 
