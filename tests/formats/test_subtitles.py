@@ -49,6 +49,31 @@ def test_longer_pauses_nudge_harder_up_to_a_limit():
     assert list(part.block.nudges) == [(6, 1.5), (9, 3), (12, 4)]
 
 
+@pytest.mark.parametrize(
+    ("before", "after", "counts"),
+    [
+        ("I was going to...", "...tell you.", False),
+        ("I saw the…", "Thames.", False),
+        ("It rose by 50%", "I think.", False),
+        ("The thing is --", "I forgot.", False),
+        ("There were two:", "Ann and Bo.", False),
+        ("I said,", '"Row."', False),
+        ("I said", '"Row."', False),
+        ('"Row,"', "Ann said.", False),
+        ("We met at 5 p.m.", "on the quay.", False),
+        ("I said, 'Row.'", "We rowed.", True),
+        ("[Music]", "We rowed.", True),
+        ("we rowed.", "it rained.", True),
+        ("we rowed", "it rained", True),
+        ("潮が引いた。", "貝を掘る。", True),
+        ("潮が引いて、", "貝を掘る。", False),
+    ],
+)
+def test_a_pause_does_not_count_in_mid_sentence(before, after, counts):
+    [part] = parts(vtt((0, 1, before), (9, 10, after)))
+    assert bool(part.block.nudges) == counts
+
+
 def test_a_pause_shows_between_timed_words():
     [part] = parts(vtt((0, 9, "so<00:00:00.400><c> anyway</c><00:00:05.400><c> next</c>")))
     assert list(part.timings) == [Timing(0, 0, 0.4), Timing(3, 0.4, 1.4), Timing(10, 5.4, 6.4)]

@@ -14,6 +14,7 @@ TURN_TOKEN = "[SPEAKER_TURN]"
 # In log-odds: nothing up to a second of silence, then so much for each doubling of it.
 _NUDGE_PER_DOUBLING = 1.5
 _MAX_NUDGE = 4.0
+_CLOSERS = "\"'”’»«“』）"
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +40,16 @@ def ends_sentence(text: str) -> bool:
     return text.rstrip().endswith(tuple('.!?…。！？"”」)]♪'))
 
 
+def _in_mid_sentence(before: str, after: str, cased: bool) -> bool:
+    """Whether punctuation shows that a sentence goes on. Between bare words, nothing shows it."""
+    if before[-1].isalnum():
+        return not after[0].isalnum()
+    bare = before.rstrip(_CLOSERS)
+    if bare.endswith((",", "..", "…")):
+        return True
+    return not (ends_sentence(before) or ends_sentence(bare)) or (cased and after[0].islower())
+
+
 def _turns(speeches: Iterable[Speech]) -> Iterator[list[Speech]]:
     turn: list[Speech] = []
     for speech in speeches:
@@ -54,6 +65,7 @@ def _part(turn: list[Speech]) -> Part:
     pieces: list[str] = []
     timings: list[Timing] = []
     nudges = []
+    cased = not all(speech.text == speech.text.lower() for speech in turn)
     offset, spaced, apart = 0, False, False
     for speech in turn:
         spaced |= speech.attached and speech.text[:1].isspace()
@@ -63,7 +75,8 @@ def _part(turn: list[Speech]) -> Part:
         if pieces:
             pieces.append(joiner(pieces[-1], text) if apart else " " * spaced)
             offset += len(pieces[-1])
-            if (pause := speech.start - timings[-1].end) > 1:
+            pause = speech.start - timings[-1].end
+            if pause > 1 and not _in_mid_sentence(pieces[-2], text, cased):
                 nudges.append((offset, min(_NUDGE_PER_DOUBLING * math.log2(pause), _MAX_NUDGE)))
         pieces.append(text)
         timings.append(Timing(offset, speech.start, max(speech.start, speech.end)))
