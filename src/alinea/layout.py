@@ -199,7 +199,8 @@ def _breaks(
         return True
     short = _reach(line, following) < wrapping.least_reach
     if following.marker:
-        return short or bool(first.marker) or (listed and line.closed)
+        outdented = following.indent < line.indent
+        return short or bool(first.marker) or (line.closed and (listed or outdented))
     if first.marker and following.indent > first.indent:
         return False
     if following.indent >= wrapping.indent + 2 and (line.closed or line.pauses or short):

@@ -42,10 +42,7 @@ class Line:
 
     @property
     def closed(self) -> bool:
-        """Whether it ends as a paragraph could."""
-        bare = self.text.rstrip(_CLOSERS)
-        quoted = bare != self.text and self.text[-1] not in ")]）】》〉_*"
-        return bare.endswith(_STOPS) or (quoted and not bare.endswith((",", ";")))
+        return is_closed(self.text)
 
     @property
     def pauses(self) -> bool:
@@ -102,6 +99,13 @@ class Line:
         if not any(map(str.isalnum, self.text)):  # A rule, or a row of stars.
             return True
         return not (self.pauses or self.has_stop or _LOOSE_END.search(self.text))
+
+
+def is_closed(text: str) -> bool:
+    """Whether it ends as a paragraph could."""
+    bare = text.rstrip(_CLOSERS)
+    quoted = bare != text and text[-1] not in ")]）】》〉_*"
+    return bare.endswith(_STOPS) or (quoted and not bare.endswith((",", ";")))
 
 
 def columns(text: str) -> int:

@@ -143,6 +143,24 @@ def test_where_line_ends_are_wraps_a_break_is_a_blank_line():
     assert convert(once).split("\n\n")[:3] == once.split("\n\n")[:3]
 
 
+@pytest.mark.parametrize("between", ["\n", "\n    "])
+def test_a_break_in_mid_sentence_is_read_back_as_a_break(between):
+    text = between.join(" ".join(sentences(seed, 3)) for seed in range(6))
+    divided = json.loads(convert(text, to="json", divider=StandIn(0, share=0.1)))["paragraphs"]
+    once = convert(text, divider=StandIn(0, share=0.1))
+    again = json.loads(convert(once, to="json", divider=StandIn(0, share=0)))["paragraphs"]
+    assert [each["text"] for each in again] == [each["text"] for each in divided]
+
+
+def test_the_parts_of_a_wrapped_item_line_up_and_the_next_item_stays_apart():
+    first = "- The ferry left before dawn and nobody on the\n  quay saw it go."
+    second = "Marta said later that she had\n  heard an engine somewhere beyond the breakwater."
+    once = convert(f"{first} {second}\n- It rained.")
+    assert once == f"{first}\n\n  {second}\n- It rained."
+    again = json.loads(convert(once, to="json"))["paragraphs"]
+    assert [each["text"] for each in again] == [first, second, "- It rained."]
+
+
 def test_unwrap_joins_prose_and_leaves_verse():
     first, second = sentences(3, 1)[0][:-1] * 4 + ".", sentences(4, 1)[0][:-1] * 4 + "."
     japanese = JAPANESE[12:-1] * 3 + "。"

@@ -9,9 +9,9 @@ from alinea.formats import aozora, gutenberg
 from alinea.formats.decoding import decode
 from alinea.formats.document import Breaks, Document, Part, Role, Settings, locate_in
 from alinea.formats.markup import Edit, splice
-from alinea.formats.spelling import Spelling, find_spelling, indent_of
+from alinea.formats.spelling import Spelling, find_spelling, hanging_indent_of, indent_of
 from alinea.layout import Shape, Span, find_spans, run_together
-from alinea.lines import LINE_END, MARKER, find_wraps
+from alinea.lines import LINE_END, MARKER, find_wraps, is_closed
 from alinea.seams import adjoining
 
 
@@ -41,7 +41,7 @@ def read(data: bytes, settings: Settings) -> Document:
         )
         edits = list(further)
         for span, part, new in zip(spans, body, breaks[len(header) :], strict=False):
-            edits += _edits(text, span, part.in_source(new), spelling, unwrap)
+            edits += _edits(text, span, part.in_source(new), spelling, unwrap, annotated)
         return decoded.encode(splice(text, edits))
 
     parts = [*header, *body, *licence]
@@ -76,12 +76,21 @@ def _part(text: str, span: Span, following: Span | None, annotated: bool, adjoin
 
 
 def _edits(
-    text: str, span: Span, breaks: Sequence[Break], spelling: Spelling, unwrap: bool
+    text: str,
+    span: Span,
+    breaks: Sequence[Break],
+    spelling: Spelling,
+    unwrap: bool,
+    annotated: bool,
 ) -> Iterator[Edit]:
-    own_indent = indent_of(text, span)
+    hanging = hanging_indent_of(text, span)
+    own_indent = hanging or indent_of(text, span)
     for found in breaks:
         pages = "\f" * text.count("\f", found.end, found.start)
-        yield Edit(found.end, found.start, pages + spelling.spell(text[found.start], own_indent))
+        # A line end in mid-sentence would be read back as a wrap. Aozora Bunko has no wraps.
+        cut = not (annotated or is_closed(text[max(found.end - 8, 0) : found.end]))
+        spelt = spelling.spell(text[found.start], own_indent, blank=cut or bool(hanging))
+        yield Edit(found.end, found.start, pages + spelt)
     if unwrap and span.shape is not Shape.VERSE:
         broken = {found.start for found in breaks}
         for start, end, space in find_wraps(text, span.start, span.end):

@@ -3,11 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from alinea.layout import Shape, Span
-from alinea.lines import LINE_END
+from alinea.lines import LINE_END, find_wraps
 
 SPEECH = tuple("「『（")
 _INDENT = re.compile(r"[ \t\xa0\u2000-\u200a\u3000]")
@@ -15,16 +15,21 @@ _INDENT = re.compile(r"[ \t\xa0\u2000-\u200a\u3000]")
 
 @dataclass(frozen=True, slots=True)
 class Spelling:
-    line_ends: str
+    line_end: str
+    count: int
     indent: str
     speech_indent: str
     """Japanese leaves the indent out before an opening bracket."""
 
-    def spell(self, following: str, own_indent: str) -> str:
-        """The break before `following`, in a block that has `own_indent`."""
+    def spell(self, following: str, own_indent: str, *, blank: bool) -> str:
+        """The break before `following`, in a block that has `own_indent`.
+
+        With `blank`, it is at least a blank line.
+        """
+        line_ends = self.line_end * max(self.count, 1 + blank)
         if following.startswith(SPEECH):
-            return self.line_ends + self.speech_indent
-        return self.line_ends + (own_indent or self.indent)
+            return line_ends + self.speech_indent
+        return line_ends + (own_indent or self.indent)
 
 
 def find_spelling(text: str, spans: Sequence[Span], *, line_ends_wrap: bool) -> Spelling:
@@ -43,7 +48,7 @@ def find_spelling(text: str, spans: Sequence[Span], *, line_ends_wrap: bool) -> 
     if count == 1 and line_ends_wrap and not indent:
         count = 2
     speech_indent = _commonest(indent_of(text, span) for span in speech)
-    return Spelling(line_end_of(text) * count, indent, speech_indent)
+    return Spelling(line_end_of(text), count, indent, speech_indent)
 
 
 def line_end_of(text: str) -> str:
@@ -56,6 +61,13 @@ def indent_of(text: str, span: Span) -> str:
         start -= 1
     # Hundreds of spaces are no indent, and copying them at each break would swell the file.
     return text[start : span.start] if span.start - start <= 40 else ""
+
+
+def hanging_indent_of(text: str, span: Span) -> str:
+    """The indent of a list item's second line, if it is deeper than that of its first."""
+    wrap = next(find_wraps(text, span.start, span.end), None) if span.shape is Shape.ITEM else None
+    indent = indent_of(text, replace(span, start=wrap[1])) if wrap else ""
+    return indent if len(indent) > len(indent_of(text, span)) else ""
 
 
 def _commonest(values: Iterable[str]) -> str:
