@@ -4,6 +4,7 @@ import re
 
 import pytest
 from markdown_it import MarkdownIt
+from mdit_py_plugins.footnote import footnote_plugin
 from standin import StandIn, convert
 
 from alinea import InputError
@@ -11,6 +12,7 @@ from alinea.formats.document import Settings
 from alinea.formats.reading import read_document
 
 RENDERER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+RENDERER.use(footnote_plugin, inline=False, move_to_end=False)
 KEPT = [
     "```\nOne. Two.\n\nThree. Four.\n```",
     "    Indented. Code.",
@@ -21,7 +23,6 @@ KEPT = [
     "# One. Two.",
     "One. Two.\n===",
     '[id]: https://example.com "One. Two."',
-    "[^1]: A note. It goes on.",
     "\\begin{align} a. B \\end{align}",
 ]
 WHOLE = [
@@ -82,6 +83,9 @@ def test_no_break_falls_inside_inline_markup(whole):
         ("> One.\n> Two. Three.", "> One.\n>\n> Two.\n>\n> Three."),
         ("- One. Two.\n- Three.", "- One.\n\n  Two.\n- Three."),
         ("10. > One. Two.", "10. > One.\n    >\n    > Two."),
+        ("[^1]: One. Two.\n[^2]: Three.", "[^1]: One.\n\n    Two.\n[^2]: Three."),
+        ("[^long]: One.\n\n    Two. Three.", "[^long]: One.\n\n    Two.\n\n    Three."),
+        (">[^long]: One. Two.", ">[^long]: One.\n>\n>     Two."),
         (">- One. Two.", ">- One.\n>\n>   Two."),
         ("*One.* **Two.** [Three.](a) Four.", "*One.*\n\n**Two.**\n\n[Three.](a)\n\nFour."),
         ("It cost $5. Now $6. Fine.", "It cost $5.\n\nNow $6.\n\nFine."),
@@ -102,6 +106,11 @@ def test_unwrap_keeps_hard_breaks_and_reflow_joins_neighbours():
     assert convert(text, "markdown", divider=never, reflow=True) == reflowed
 
 
+def test_a_footnote_keeps_its_label_in_other_formats():
+    out = convert("See.[^a]\n\n[^a]: One. Two.", "markdown", to="text")
+    assert out == "See.[^a]\n\n[^a]: One.\n\nTwo.\n"
+
+
 def test_the_model_sees_no_markup():
     document = read_document(b"> A *big* [cat](a.html) &amp; `dog`.", "markdown", Settings())
     assert [part.block.text for part in document.parts] == ["A big cat & dog."]
@@ -112,6 +121,7 @@ def generate(chance):
     for _ in range(chance.randint(1, 5)):
         first, rest = chance.choice(
             [("", ""), ("> ", "> "), ("- ", "  "), ("1. ", "   "), ("> - ", ">   "), (">", "")]
+            + [("[^note]: ", "    "), ("[^1]: - ", "      ")] * chance.randint(0, 1)
         )
         words = chance.choices([*WORDS, *WORDS, *WHOLE, *TRAPS], k=chance.randint(1, 25))
         gaps = chance.choices([" ", "", f"\n{rest}", f"  \n{rest}"], [20, 2, 2, 1], k=len(words))

@@ -1,4 +1,4 @@
-"""Markdown: its paragraphs are divided, in quotations and list items too, and nothing else."""
+"""Markdown: its paragraphs are divided, in quotations, list items and footnotes too."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,6 +8,7 @@ from typing import Any
 from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 from mdit_py_plugins.dollarmath.index import math_block_dollar
+from mdit_py_plugins.footnote.index import footnote_def
 
 from alinea.blocks import Block, Break, Kind
 from alinea.formats.decoding import decode
@@ -23,9 +24,10 @@ _FRONT_MATTER = re.compile(
     r"(?:---[ \t]*\n(?! ?\n).*?\n(?:---|\.\.\.)|\+\+\+[ \t]*\n.*?\n\+\+\+)[ \t]*(?=\n|\Z)",
     re.DOTALL,
 )
-# What extensions make a block of, and CommonMark takes for a paragraph: a footnote, a MyST or
-# Pandoc container, a LaTeX environment, a table without its rule, an MDX import.
-_NOT_PROSE = re.compile(r"\[\^[^\]\s]+\]:|:::|!!! |\\begin\{|\||(?:import|export) [^\n]*[={'\"]")
+# What extensions make a block of, and CommonMark takes for a paragraph: a MyST or Pandoc
+# container, a LaTeX environment, a table without its rule, an MDX import.
+_NOT_PROSE = re.compile(r":::|!!! |\\begin\{|\||(?:import|export) [^\n]*[={'\"]")
+_NOTE_LABEL = re.compile(r"(\[\^[^\]]+\]:)[ \t]*")
 _MATHS_END = re.compile(r"\$\$ *(?:\([^)$\n]+\))?[ \t]*$", re.MULTILINE)
 
 
@@ -36,7 +38,7 @@ class _Prose:
     start: int
     end: int
     prefix: str
-    """What precedes it on its first line: the marks of its quotations and list items."""
+    """What precedes it on its first line: the marks of its quotations, items and footnote."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,7 +95,7 @@ def _parse(text: str, references: dict[str, Any]) -> tuple[list[_Leaf], list[Edi
     containers: list[Token] = []
     done = 0
     for index, token in enumerate(tokens):
-        if token.tag in ("blockquote", "li"):
+        if token.tag in ("blockquote", "li") or token.type.startswith("footnote_reference"):
             containers = [*containers, token] if token.nesting > 0 else containers[:-1]
             check_nesting(len(containers))
         if token.type != "inline" or not token.map or not token.content:
@@ -119,6 +121,9 @@ def _tokens(source: str, references: dict[str, Any]) -> list[Token]:
     parser = make_parser()
     parser.core.ruler.disable("inline")
     parser.block.ruler.at("math_block", closed_maths)
+    parser.block.ruler.before(
+        "reference", "note", footnote_def, {"alt": ["paragraph", "reference"]}
+    )
     # A list item is two levels, and the parser must go past the limit for that to be seen.
     parser.options["maxNesting"] = 2 * MAX_NESTING + 4
     return parser.parse(source, references)
@@ -165,6 +170,8 @@ def _leaf(
     first, prefix = next(
         (pair for pair, row in zip(prefixes, rows, strict=True) if row), prefixes[0]
     )
+    if (note := _NOTE_LABEL.search(prefix)) and prefix[note.end() :].strip():
+        return None  # Parsers disagree on the indent of a list that opens on a footnote's line.
     prose = _Prose(first + len(prefix), filled[-1][0] + len(filled[-1][1]), prefix)
     container = containers[-1] if containers else None
     return _Leaf(start, end, _blank_part(containers, prefix), prose, container)
@@ -172,11 +179,14 @@ def _leaf(
 
 def _blank_part(containers: Sequence[Token], prefix: str) -> Part:
     """A paragraph's part, all but its text."""
+    if note := _NOTE_LABEL.search(prefix):
+        return Part(Block(""), Role.ITEM, label=note[1])
     items = [token for token in containers if token.tag == "li"]
     if items and prefix.replace(">", "").strip():
         label = items[-1].info + items[-1].markup if items[-1].info else ""
         return Part(Block(""), Role.ITEM, len(items), label)
-    return Part(Block(""), Role.QUOTE if len(items) < len(containers) else Role.PARAGRAPH)
+    quoted = any(token.tag == "blockquote" for token in containers)
+    return Part(Block(""), Role.QUOTE if quoted else Role.PARAGRAPH)
 
 
 def _run_together(leaves: Sequence[_Leaf], blanked: str) -> list[_Leaf]:
@@ -219,8 +229,10 @@ def _with_text(
 def _edits(
     blanked: str, prose: _Prose, breaks: Sequence[Break], soft: set[int], line_end: str
 ) -> Iterator[Edit]:
-    # A quotation mark takes one space after it for itself; a list item's marker becomes spaces.
-    prefix = re.sub(r"[^>\s]", " ", re.sub(r">(?=[^> \t])", "> ", prose.prefix))
+    # A quotation mark takes one space after it for itself; a list item's marker becomes spaces,
+    # and a footnote's label four of them, whatever its length.
+    prefix = re.sub(r">(?=[^> \t])", "> ", prose.prefix)
+    prefix = re.sub(r"[^>\s]", " ", _NOTE_LABEL.sub("    ", prefix))
     for found in breaks:
         margin = prefix.rstrip("\u3000") if blanked.startswith(SPEECH, found.start) else prefix
         yield Edit(found.end, found.start, line_end + prefix.rstrip() + line_end + margin)
