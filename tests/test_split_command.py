@@ -51,6 +51,11 @@ def test_a_file_goes_to_standard_output_and_the_count_to_standard_error(run):
     assert run("-q a.txt talk.srt") == (0, f"{DIVIDED}\n{DIVIDED}", "")
 
 
+def test_a_reflow_does_not_claim_that_its_breaks_are_new(run):
+    Path("a.txt").write_text(DIVIDED)
+    assert run("a.txt --reflow") == (0, DIVIDED, "a.txt: 1 break placed afresh\n")
+
+
 @pytest.mark.parametrize("line", ["", "-", "- --from markdown -o -"])
 def test_standard_input(run, monkeypatch, line):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(WALL.encode())))

@@ -81,7 +81,9 @@ class _Job:
         elif not (self.arguments.in_place and output.data == data):
             save(target, output.data)
         if not self.arguments.quiet:
-            added = f"{output.added} break{'s' * (output.added != 1)} added"
+            # Reflowing takes the old breaks out first, so some of these were there before.
+            verb = "placed afresh" if self.settings.reflow else "added"
+            added = f"{output.added} break{'s' * (output.added != 1)} {verb}"
             where = f", in {target}" if self.folder else ""
             print(f"{name}: {added}{where}", file=sys.stderr)
 
