@@ -121,6 +121,12 @@ def test_japanese_is_cut_to_max_chars():
     assert divide(text, 0, max_chars=14) == ["それから私たちは、", "駅まで歩いて行きました。"]
 
 
+def test_no_cut_parts_a_japanese_mark_from_its_word():
+    paragraphs = divide("あいうえ、かきく「けこ」さしすせ。", 0, max_chars=4)
+    assert max(map(len, paragraphs)) <= 4
+    assert not any(p.startswith(("、", "。", "」")) or p.endswith("「") for p in paragraphs)
+
+
 def test_protected_spans_beat_every_limit():
     block = Block("Aa bb. Cc dd. Ee ff.", Kind.WALL, protected=[(3, 12)])
     assert divide(block, 5, max_words=1) == ["Aa", "bb. Cc dd.", "Ee", "ff."]

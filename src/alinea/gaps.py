@@ -56,7 +56,10 @@ _CARRIES_ON = re.compile(
     r"|(?<=[^。\s])(?:って|など|[をがの]|[にはもでへや](?![ぁ-ゖ、]))"
 )
 
-_WORD_GAP = re.compile(rf"\s+(?=\S)|(?<=[{UNSPACED}])(?=\w)|(?<=\w)(?=[{UNSPACED}])")
+_WORD_GAP = re.compile(
+    rf"\s+(?=\S)|(?<=[{UNSPACED}])(?<![{_UNSPACED_OPENERS}])(?=[\w{_UNSPACED_OPENERS}])"
+    rf"|(?<=\w)(?=[{UNSPACED}])(?=[\w{_UNSPACED_OPENERS}])"
+)
 _CLAUSE_MARK = re.compile(r"[,;]\s|[、，；]")
 # A stretch with no sentence end is taken for unpunctuated speech when it has this many words and
 # hardly a comma, or when it is longer than nearly any sentence.

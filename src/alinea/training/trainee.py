@@ -51,6 +51,8 @@ def load_encoder(
 def from_encoder(recipe: Recipe, encoder: str, texts: Iterable[str]) -> Trainee:
     """`texts` are read only if the recipe prunes the vocabulary."""
     model, original, special_ids = load_encoder(encoder, recipe.window)
+    if not hasattr(original, "backend_tokenizer"):
+        raise ModelError(f"{encoder} has no fast tokenizer, which a model folder needs")
     tokenizer = vocabulary.prepare(original.backend_tokenizer)
     if recipe.vocabulary:
         tokenizer, kept = vocabulary.prune(
