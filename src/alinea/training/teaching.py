@@ -1,5 +1,6 @@
 """What a teacher hands to its student: computed once, for every token of the training stream."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -36,6 +37,7 @@ def prepare_lessons(
     encoder, device = teacher.encoder, device_of(teacher)
     assert isinstance(encoder, Pretrained)
     teacher.eval()
+    settings = replace(settings, margin=settings.margin // 2)  # Context costs more than it adds.
     layers, seen = encoder.layers(), []
 
     def keep(_module: nn.Module, _inputs: object, output: Tensor | tuple[Tensor, ...]) -> None:
