@@ -7,8 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from alinea import LanguageWarning, ModelError, Segmenter
+from alinea import LanguageWarning, ModelError, OptionError, Segmenter
 from alinea.language import detect
+from alinea.models import runtime
 from alinea.models.locate import BUNDLED
 
 GERMAN = (
@@ -99,6 +100,25 @@ def test_a_damaged_folder_gets_one_line(folder, name):
     (folder / name).write_bytes((folder / name).read_bytes()[:100])
     with pytest.raises(ModelError, match=r"^[^\n]*model[^\n]*$"):
         Segmenter(folder)
+
+
+def test_a_device_that_is_not_there_is_an_error(monkeypatch):
+    with pytest.raises(OptionError, match="cpu or cuda"):
+        Segmenter(device="tpu")
+    monkeypatch.setattr("onnxruntime.get_available_providers", lambda: ["CPUExecutionProvider"])
+    with pytest.raises(ModelError, match="onnxruntime-gpu"):
+        Segmenter(device="cuda")
+
+
+@pytest.mark.parametrize("stored", [False, True], ids=["bundled", "stored"])
+def test_the_float_graph_for_a_gpu_scores_as_the_quantised_one(stored, folder, wall, monkeypatch):
+    monkeypatch.setitem(runtime.PROVIDERS, "cuda", "CPUExecutionProvider")
+    floats, integers = (
+        [gap.probability for gap in Segmenter(folder if stored else None, device=device).gaps(wall)]
+        for device in ("cuda", "cpu")
+    )
+    assert floats == pytest.approx(integers, abs=0.1)
+    assert floats != integers
 
 
 def test_a_later_format_asks_for_a_newer_release(folder):

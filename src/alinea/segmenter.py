@@ -43,12 +43,16 @@ class Segmenter:
     """
 
     def __init__(
-        self, model: str | PathLike[str] | None = None, *, threads: int | None = None
+        self,
+        model: str | PathLike[str] | None = None,
+        *,
+        threads: int | None = None,
+        device: str = "cpu",
     ) -> None:
         if threads is not None and threads < 1:
             raise OptionError(f"threads must be 1 or more, not {threads}")
         self.threads = threads or _allowed_cpus()
-        self._chooser = Chooser(model)
+        self._chooser = Chooser(model, device)
 
     def split(self, text: str, **options: Unpack[OptionValues]) -> list[Paragraph]:
         """Paragraphs such that `text[p.start:p.end] == p.text`, with white space between them."""

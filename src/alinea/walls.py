@@ -14,7 +14,7 @@ from alinea.partition import Floats
 from alinea.scripts import count_words
 
 # A logistic fit on the English dev sets, cut where under 4 in 100 intact paragraphs get a break.
-_LENGTH_WEIGHT, _LEAST_EVIDENCE = 0.39, 1.9
+_LENGTH_WEIGHT, _LEAST_EVIDENCE = 0.39, 2.0
 _USUAL_LOG_WORDS, _USUAL_WEIGHT = 4.0, 3
 """What is assumed of a writer's paragraphs, and how many paragraphs that counts for."""
 

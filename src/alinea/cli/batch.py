@@ -8,11 +8,10 @@ from alinea.batch.plan import make_plan
 from alinea.batch.run import Engine, Summary, locally, run_job
 from alinea.batch.worker import Job
 from alinea.cli.inputs import add_layout, add_reading, settings
-from alinea.cli.shaping import add_shaping, shaping
+from alinea.cli.shaping import add_shaping, open_segmenter, shaping
 from alinea.errors import OptionError
 from alinea.formats.writers import WRITERS
 from alinea.options import Options
-from alinea.segmenter import Segmenter
 
 REJECTED = 3
 
@@ -47,11 +46,13 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _engine(arguments: argparse.Namespace) -> Engine:
     # Made for Ray too, so that a bad model is one line here and not a failure on every worker.
-    segmenter = Segmenter(arguments.model, threads=arguments.threads)
+    segmenter = open_segmenter(arguments)
     if not arguments.ray:
         return locally(segmenter)
-    if arguments.threads:
-        raise OptionError("--ray runs a worker on each core of the cluster; leave out --threads")
+    if arguments.threads or arguments.device != "cpu":
+        raise OptionError(
+            "--ray runs a worker on each core of the cluster; leave out --threads and --device"
+        )
     from alinea.batch.cluster import connect, on_ray
 
     connect()

@@ -6,8 +6,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-import alinea
-from alinea.cli.shaping import add_shaping, shaping
+from alinea.cli.shaping import add_shaping, open_segmenter, shaping
 from alinea.corpus import read_corpus
 from alinea.errors import InputError, OptionError
 from alinea.evaluation import report, systems
@@ -75,7 +74,7 @@ def _system(arguments: argparse.Namespace) -> tuple[systems.System, dict[str, ob
     """The system to score, and what the signature says of it."""
     options = shaping(arguments)
     if not (arguments.rule or arguments.predictions):
-        segmenter = alinea.Segmenter(arguments.model, threads=arguments.threads)
+        segmenter = open_segmenter(arguments)
         description = {"system": "model", "model": arguments.model or "default", **options}
         return systems.model(segmenter, **options), description
     if arguments.model or any(value is not None for value in options.values()):

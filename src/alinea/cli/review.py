@@ -9,7 +9,7 @@ from pathlib import Path
 from alinea.blocks import Progress
 from alinea.cli import inputs
 from alinea.cli.main import FAILED, report
-from alinea.cli.shaping import add_model
+from alinea.cli.shaping import add_model, open_segmenter
 from alinea.errors import AlineaError
 from alinea.formats.document import Settings
 from alinea.formats.findings import Review, find_changes
@@ -47,7 +47,7 @@ def run(arguments: argparse.Namespace) -> int:
     if output:
         inputs.guard(sources).check(output, "write elsewhere")
     form = arguments.to or (output and _EXTENSIONS.get(output.suffix.lower())) or "text"
-    job = _Job(arguments, Segmenter(arguments.model, threads=arguments.threads), options)
+    job = _Job(arguments, open_segmenter(arguments), options)
     chunks = REPORTS[form](job.reviews(sources))
     if output:
         data = b"".join(chunks)

@@ -8,6 +8,7 @@ from threading import Thread
 
 import uvicorn
 
+from alinea.cli.shaping import add_device
 from alinea.errors import AlineaError, OptionError
 from alinea.web.app import create_app
 from alinea.web.guard import is_loopback
@@ -31,6 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         f" default (default: {', '.join(DEFAULT_MODELS)})",
     )
     add("--threads", type=int, metavar="N", help="how many cores a request uses (default: all)")
+    add_device(add)
     add(
         "--max-megabytes",
         type=int,
@@ -52,7 +54,7 @@ def run(arguments: argparse.Namespace) -> int:
         raise OptionError("--max-megabytes starts at 1, --queue at 0, and --port is 0 to 65535")
     with _listen(arguments.host, arguments.port) as listener:
         address, port = listener.getsockname()[:2]
-        models = open_models(arguments.model or DEFAULT_MODELS, arguments.threads)
+        models = open_models(arguments.model or DEFAULT_MODELS, arguments.threads, arguments.device)
         limits = Limits(arguments.max_megabytes, arguments.queue)
         app = create_app(models, limits, loopback=is_loopback(address))
         url = f"http://[{address}]:{port}/" if ":" in address else f"http://{address}:{port}/"

@@ -1,8 +1,10 @@
 """The arguments of every command that runs a model."""
 
 import argparse
+from collections.abc import Callable
 
 from alinea.options import OptionValues
+from alinea.segmenter import Segmenter
 
 
 def add_shaping(parser: argparse.ArgumentParser) -> None:
@@ -20,6 +22,15 @@ def add_model(parser: argparse.ArgumentParser) -> None:
     add("--model", metavar="M", help="a name, a folder or a hub id (default: a bundled one)")
     add("--language", metavar="CODE", help="such as en (default: found from the text)")
     add("--threads", type=int, metavar="N", help="how many cores to use (default: all)")
+    add_device(add)
+
+
+def add_device(add: Callable[..., object]) -> None:
+    add("--device", choices=["cpu", "cuda"], default="cpu", help="where the model runs")
+
+
+def open_segmenter(arguments: argparse.Namespace) -> Segmenter:
+    return Segmenter(arguments.model, threads=arguments.threads, device=arguments.device)
 
 
 def shaping(arguments: argparse.Namespace) -> OptionValues:

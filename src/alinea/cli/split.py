@@ -8,7 +8,7 @@ from pathlib import Path
 
 from alinea.cli import inputs
 from alinea.cli.main import FAILED, report
-from alinea.cli.shaping import add_shaping, shaping
+from alinea.cli.shaping import add_shaping, open_segmenter, shaping
 from alinea.errors import AlineaError, OptionError
 from alinea.formats.document import Settings
 from alinea.formats.outputs import Guard, check_in_place, choose_format, name_for
@@ -18,7 +18,6 @@ from alinea.formats.saving import save
 from alinea.formats.table import ARCHIVES
 from alinea.formats.writers import WRITERS
 from alinea.options import Options
-from alinea.segmenter import Segmenter
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -122,5 +121,5 @@ def _plan(arguments: argparse.Namespace, sources: list[Path | None]) -> _Job:
             raise OptionError(f"with several inputs -o is a folder, but {path} is a file")
         else:
             folder = path
-    divider = Segmenter(arguments.model, threads=arguments.threads)
+    divider = open_segmenter(arguments)
     return _Job(arguments, divider, options, settings, inputs.guard(sources), file, folder, several)

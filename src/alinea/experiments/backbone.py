@@ -11,7 +11,7 @@ from tokenizers import NormalizedString, Regex, Tokenizer, models, normalizers, 
 from torch import Tensor, nn
 from transformers import PreTrainedTokenizerBase
 
-from alinea.errors import InputError, ModelError
+from alinea.errors import ModelError
 from alinea.experiments.measures import Floats
 from alinea.experiments.plan import System
 from alinea.experiments.sets import Part, Passage
@@ -33,17 +33,18 @@ class Backbone:
         self.system, self.device = system, best_device()
         model, original, special_ids = load_encoder(system.encoder, system.length)
         margin = system.length // _MARGINS_A_WINDOW
-        recipe = Recipe("", window=system.length, margin=margin, schedule=system.schedule)
+        recipe = Recipe(
+            "",
+            frozen_layers=system.frozen,
+            window=system.length,
+            margin=margin,
+            schedule=system.schedule,
+        )
         self.trainee = around(model, _tokenizer(original), recipe, special_ids)
         self.network = self.trainee.network.to(self.device)
         assert isinstance(self.network.encoder, Pretrained)
         self.layers = list(self.network.encoder.layers())
         self.has_segments = system.segments and getattr(model.config, "type_vocab_size", 0) > 1
-        if system.frozen >= len(self.layers):
-            raise InputError(f"{system.encoder} has only {len(self.layers)} layers; freeze fewer")
-        if system.frozen:
-            model.requires_grad_(False)
-            nn.ModuleList(self.layers[system.frozen :]).requires_grad_(True)
 
     def tokens(self, passage: Passage) -> Tokens:
         separator = self.trainee.settings.separator_id

@@ -7,14 +7,16 @@ from threading import Lock
 from alinea.errors import LanguageWarning
 from alinea.language import Guess, detect
 from alinea.models.locate import locate
-from alinea.models.runtime import Model
+from alinea.models.runtime import Model, check_device
 
 ENGLISH, OTHERS = "fast", "multilingual"
 
 
 class Chooser:
-    def __init__(self, model: str | PathLike[str] | None) -> None:
-        self._named = None if model is None else Model(locate(model))
+    def __init__(self, model: str | PathLike[str] | None, device: str = "cpu") -> None:
+        check_device(device)
+        self._device = device
+        self._named = None if model is None else Model(locate(model), device)
         self._bundled: dict[str, Model] = {}
         self._said: set[str] = set()
         self._lock = Lock()
@@ -42,7 +44,7 @@ class Chooser:
     def _load(self, name: str) -> Model:
         with self._lock:
             if name not in self._bundled:
-                self._bundled[name] = Model(locate(name))
+                self._bundled[name] = Model(locate(name), self._device)
             return self._bundled[name]
 
     def _say(self, message: str) -> None:

@@ -50,16 +50,20 @@ class Network(nn.Module):
 class Pretrained(nn.Module):
     """A Hugging Face encoder. Long windows hold no padding, so they need no mask."""
 
-    def __init__(self, model: PreTrainedModel, lora_rank: int | None) -> None:
+    def __init__(
+        self, model: PreTrainedModel, lora_rank: int | None, frozen_layers: int = 0
+    ) -> None:
         super().__init__()
         self.model = model
         if getattr(model, "pooler", None) is not None:
             model.pooler = None  # type: ignore[assignment]
-        if lora_rank:
+        upper = layers_of(model)[frozen_layers:]
+        if lora_rank or frozen_layers:
             model.requires_grad_(False)
-            for name, module in list(model.named_modules()):
-                if isinstance(module, nn.Linear):
-                    model.set_submodule(name, LowRank(module, lora_rank))
+            upper.requires_grad_(not lora_rank)
+        for name, module in list(upper.named_modules()):
+            if lora_rank and isinstance(module, nn.Linear):
+                upper.set_submodule(name, LowRank(module, lora_rank))
 
     def forward(self, ids: Tensor, **inputs: Tensor) -> Tensor:
         states: Tensor = self.model(input_ids=ids, **inputs).last_hidden_state
@@ -84,4 +88,5 @@ class LowRank(nn.Module):
         self.up = nn.Parameter(torch.zeros(linear.out_features, rank))
 
     def forward(self, states: Tensor) -> Tensor:
-        return functional.linear(states, self.weight + self.up @ self.down, self.bias)
+        change = functional.linear(functional.linear(states, self.down), self.up)
+        return functional.linear(states, self.weight, self.bias) + change

@@ -106,6 +106,8 @@ class Recipe(Strict):
     layers: PositiveInt | None = None
     """Keep only the encoder's first layers."""
     frozen_embeddings: bool = False
+    frozen_layers: NonNegativeInt = 0
+    """The lower layers that are not trained. They leave the embeddings frozen too."""
     dropout: bool = True
     quantisation: Literal["blocks", "columns"] = "blocks"
     """`columns` is faster, but some encoders lose accuracy by it. A student always takes it."""

@@ -78,7 +78,10 @@ def around(
     """`special_ids` are those of the opening, separating and masking tokens."""
     torch.manual_seed(recipe.schedule.seed)
     opener_id, separator_id, mask_id = special_ids
-    network = Network(Pretrained(model, recipe.lora_rank), model.config.hidden_size)
+    if recipe.frozen_layers >= (depth := len(layers_of(model))):
+        raise InputError(f"the encoder has only {depth} layers; freeze fewer")
+    encoder = Pretrained(model, recipe.lora_rank, recipe.frozen_layers)
+    network = Network(encoder, model.config.hidden_size)
     settings = WindowSettings(recipe.window, recipe.margin, 1, opener_id, separator_id)
     return Trainee(network, tokenizer, settings, mask_id)
 

@@ -39,14 +39,18 @@ class _Interruptible(Segmenter):
         return super().score(documents, options, report)
 
 
-def open_models(models: Sequence[str], threads: int | None = None) -> dict[str, Segmenter]:
+def open_models(
+    models: Sequence[str], threads: int | None = None, device: str = "cpu"
+) -> dict[str, Segmenter]:
     """By the last part of each path or hub id, so that clients learn nothing of the disk."""
     opened: dict[str, Segmenter] = {}
     for model in dict.fromkeys(models):
         name = Path(model).name or Path(model).resolve().name
         if name in opened:
             raise OptionError(f"two models are called {name}; rename the folder of one")
-        opened[name] = _Interruptible(None if model == AUTO else model, threads=threads)
+        opened[name] = _Interruptible(
+            None if model == AUTO else model, threads=threads, device=device
+        )
     return opened
 
 
