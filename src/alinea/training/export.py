@@ -28,6 +28,7 @@ from alinea.models.weights import (
     write_layout,
     write_weights,
 )
+from alinea.training.bert import streamlined
 from alinea.training.funnel import Funnel
 from alinea.training.network import LowRank, Network, Pretrained
 from alinea.windows import WindowSettings
@@ -46,7 +47,8 @@ def export(network: Network, settings: WindowSettings, form: Form, folder: Path)
     model = _trace(network, settings)
     slots = _move_weights_out(model.graph, form)
     _drop_nan_guards(model.graph)
-    model.opset_import.append(helper.make_opsetid(_RUNTIME_OPS, 1))
+    if all(opset.domain != _RUNTIME_OPS for opset in model.opset_import):
+        model.opset_import.append(helper.make_opsetid(_RUNTIME_OPS, 1))
     (folder / GRAPH).write_bytes(model.SerializeToString())
     write_layout(folder, Layout(slots, architecture))
     refill(network, folder)
@@ -86,7 +88,7 @@ def _trace(network: Network, settings: WindowSettings) -> onnx.ModelProto:
     traced = BytesIO()
     with warnings.catch_warnings(action="ignore"):
         torch.onnx.export(
-            plain,
+            streamlined(plain).eval(),
             example,
             traced,  # type: ignore[arg-type]
             input_names=["ids", "positions"],
