@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from standin import StandIn
 
-from alinea.cli import inputs, split
+from alinea.cli import inputs, shaping, split
 from alinea.cli import main as frame
 from alinea.cli.main import main
 from alinea.formats import reading
@@ -18,15 +18,15 @@ from alinea.options import Options
 WALL, DIVIDED = "One. Two.\n", "One.\n\nTwo.\n"
 SUBTITLES = "1\n00:00:01,000 --> 00:00:02,000\nOne. Two.\n"
 WITH_STAND_IN = (
-    "import sys, standin, alinea.cli.main as frame, alinea.cli.split as split;"
-    "split.Segmenter = lambda model, threads: standin.StandIn(); sys.exit(frame.main())"
+    "import sys, standin, alinea.cli.main as frame, alinea.cli.shaping as shaping;"
+    "shaping.Segmenter = lambda *_, **__: standin.StandIn(); sys.exit(frame.main())"
 )
 
 
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(split, "Segmenter", lambda model, threads: StandIn())
+    monkeypatch.setattr(shaping, "Segmenter", lambda model, threads, device: StandIn())
     Path("a.txt").write_text(WALL)
     Path("talk.srt").write_text(SUBTITLES)
 
@@ -66,14 +66,14 @@ def test_options_reach_the_segmenter(run, monkeypatch):
     seen = []
 
     class Recorder:
-        def __init__(self, model, threads):
+        def __init__(self, model, threads, device):
             seen.append((model, threads))
 
         def divide(self, blocks, options, progress):
             seen.append(options)
             return [[]]
 
-    monkeypatch.setattr(split, "Segmenter", Recorder)
+    monkeypatch.setattr(shaping, "Segmenter", Recorder)
     limits = "--length 2 --min-words 3 --max-words 9 --min-chars 5 --max-chars 80"
     assert run(f"a.txt --model m --threads 1 --language en {limits}")[0] == 0
     assert seen == [
@@ -107,6 +107,7 @@ def test_the_extension_or_to_chooses_the_format(run, line, expected):
         ("a.txt --in-place --to html", "use -o"),
         ("- --in-place", "standard input"),
         ("a.txt -o out.docx", "cannot be written as docx"),
+        ("a.txt --track-changes", "is for DOCX"),
         ("a.txt -o out.pdf", "cannot be written as pdf"),
         ("talk.srt -o out.srt", "cannot be written as srt"),
         ("a.txt talk.srt -o link.txt", "is a folder"),

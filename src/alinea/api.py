@@ -79,7 +79,11 @@ def split_file(
         raise OptionError("give an output or in_place, not both")
     source = Path(path)
     with naming(source):
-        target = None if output is None else Guard([source]).check(Path(output))
+        target = (
+            None
+            if output is None
+            else Guard([source], "write elsewhere, or pass in_place=True").check(Path(output))
+        )
         own = format or format_of(source) or "text"
         document = read_document(read_file(source), own, settings)
         to = choose_format(document, own, to, target)

@@ -24,6 +24,7 @@ _COMMON_WALL_WORDS = 400
 """A shorter block is a wall too, if most blocks are this long."""
 _LONE_WALL_WORDS, _LONE_WALL_SHARE = 150, 0.75
 """So is a shorter one still, if it is most of the document's prose."""
+_OVERLONG_WORDS = 400
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,10 +58,10 @@ def suggest(
     """
     check_confidence(confidence)
     walls = find_unparagraphed(scored.blocks)
-    changes = [
-        *_slips(find_places(scored, adjoining, walls), confidence or CONFIDENCE),
-        *(split for split in _wall_splits(scored, walls) if split.confidence >= (confidence or 0)),
-    ]
+    splits = [*_wall_splits(scored, walls), *_overlong_splits(scored, walls)]
+    slips = _slips(find_places(scored, adjoining, walls), confidence or CONFIDENCE)
+    sure = (split for split in splits if split.confidence >= (confidence or 0))
+    changes = {(change.block, change.offset): change for change in (*sure, *slips)}.values()
     return sorted(changes, key=lambda change: (change.block, change.offset))
 
 
@@ -86,6 +87,16 @@ def _wall_splits(scored: Scored, walls: Sequence[bool]) -> Iterator[Change]:
         ]
         for index, breaks in enumerate(scored._replace(blocks=blocks).decode(Options())):
             yield from (Change("split", index, new.start, new.score) for new in breaks)
+
+
+def _overlong_splits(scored: Scored, walls: Sequence[bool]) -> Iterator[Change]:
+    """The likeliest break in each long paragraph that `split` would divide. More would nag."""
+    if not any(count_words(block.text) > _OVERLONG_WORDS for block in scored.blocks):
+        return
+    for index, breaks in enumerate(scored.decode(Options())):
+        if breaks and not walls[index] and count_words(scored.blocks[index].text) > _OVERLONG_WORDS:
+            best = max(breaks, key=lambda new: new.score)
+            yield Change("split", index, best.start, best.score)
 
 
 def _slips(places: Places, least: float) -> Iterator[Change]:

@@ -65,7 +65,8 @@ def _is_running_prose(block: Block) -> bool:
     if block.kind is not Kind.PARAGRAPH or not any(map(str.isalpha, block.text)):
         return False
     line = Line(block.text, 0, 0, columns(block.text))
-    return not (line.marker or (line.brief and (line.title_case or not line.closed)))
+    asks = line.text.endswith(("?", "？")) and not line.has_stop
+    return not (line.marker or (line.brief and (line.title_case or asks or not line.closed)))
 
 
 def _holds_speech(text: str) -> bool:

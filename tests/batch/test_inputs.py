@@ -151,6 +151,12 @@ def test_parquet_that_cannot_be_read_has_no_output(tmp_path, field, spoil, reaso
     assert not (tmp_path / "out.parquet").exists()
 
 
+def test_a_table_goes_into_a_new_folder(tmp_path):
+    (tmp_path / "in.jsonl").write_bytes(as_lines(records(2)))
+    batch(tmp_path / "in.jsonl", tmp_path / "new")
+    assert len((tmp_path / "new" / "in.jsonl").read_bytes().splitlines()) == 2
+
+
 def test_empty_tables_stay_tables(tmp_path):
     (tmp_path / "in").mkdir()
     (tmp_path / "in/a.jsonl.gz").write_bytes(gzip.compress(b""))

@@ -38,6 +38,12 @@ def test_cues_become_one_wall_with_their_times():
     assert not part.block.nudges
 
 
+def test_a_meeting_may_label_speakers_at_length_or_by_number():
+    names = ["Ann Lee", "Maria de la Cruz | Acme Corp", "Ann Lee", "+1 555-0100"]
+    found = turns(srt(*(f"{name}: Hello." for name in names)))
+    assert found == [(name, "Hello.") for name in names]
+
+
 def test_japanese_is_joined_without_spaces():
     assert turns(srt("潮が\n引いた。", "貝を掘る。")) == [(None, "潮が引いた。貝を掘る。")]
 

@@ -12,7 +12,7 @@ from archives import docx, epub, xhtml
 from reviewer import Sure, faulty, sound
 
 from alinea import Segmenter
-from alinea.cli import review
+from alinea.cli import shaping
 from alinea.cli.main import main
 
 TEXT = "\n\n".join(faulty()) + "\n"
@@ -32,7 +32,7 @@ def mended(text, between):
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(review, "Segmenter", Sure)
+    monkeypatch.setattr(shaping, "Segmenter", Sure)
     Path("draft.txt").write_text(TEXT)
     Path("sound.txt").write_text("\n\n".join(sound()))
 
@@ -195,11 +195,12 @@ def test_one_bad_file_stops_no_other(run):
 
 def test_nothing_is_overwritten_by_mistake(run):
     assert run("draft.txt -o draft.txt")[0] == run("draft.txt --confidence 60")[0] == 2
+    assert run("draft.txt -o report.docx")[0] == 2
     assert run("gone.txt -o draft.txt")[0] == 1
     assert Path("draft.txt").read_text() == TEXT
 
 
 def test_a_language_warning_is_one_plain_line(run, monkeypatch):
-    monkeypatch.setattr(review, "Segmenter", Segmenter)
+    monkeypatch.setattr(shaping, "Segmenter", Segmenter)
     status, _, err = run("a.txt -q", "เรือออกก่อนรุ่งสาง. ไม่มีใครเห็น.\n\n" * 9)
     assert status == 0 and re.fullmatch("alinea: no model was trained on [^\n]*\n", err)

@@ -54,6 +54,15 @@ def test_walls_are_divided_though_their_writer_never_breaks():
     assert [each.action for each in Sure().review(text)] == ["split"] * 3 * 19
 
 
+def test_a_long_paragraph_that_split_would_divide_gets_a_suggestion():
+    wall = " ".join(sound(16, 1))
+    assert 400 < len(wall.split()) < 1000
+    text = "\n\n".join([*sound(30), wall, *sound(30, 2)])
+    found = Sure().review(text, confidence=0.997)
+    assert [each.action for each in found] == ["split"]
+    assert text.index(wall) < found[0].start < text.index(wall) + len(wall)
+
+
 def test_a_higher_confidence_only_takes_suggestions_away():
     text = "\n\n".join(faulty())
     everything = Sure().review(text, confidence=ANY)
@@ -84,7 +93,7 @@ def test_running_prose_may_be_joined(first, second):
 @pytest.mark.parametrize(
     "between",
     [
-        *["The Crossing", "CHAPTER II.", "Chapter 2.", "IV.", "第二章"],
+        *["The Crossing", "CHAPTER II.", "Chapter 2.", "IV.", "第二章", "Got questions?"],
         *["* * *", "***", "---", ". . .", "#", "◇"],
         *["- a rope\n- a lamp", "1. Find the rope and the lamp.\n2. Go down to the quay."],
         "The wind is high,\nThe water wide,\nAnd home is far.",

@@ -63,7 +63,7 @@ def _for_file(source: Path, output: Path, to: str | None) -> Plan:
         )
     if to:
         raise OptionError("--to is for the documents in a folder; records keep their format")
-    if output.is_dir():
+    if output.is_dir() or not (output.suffix or output.exists()):
         output /= source.name
     if _format(output) != format:
         raise OptionError(f"the output keeps the input's format; name it like {source.name}")

@@ -66,12 +66,12 @@ def name_of(source: Source) -> str:
     return str(source or "standard input")
 
 
-def guard(sources: list[Source]) -> Guard:
+def guard(sources: list[Source], advice: str) -> Guard:
     inputs: list[Path | int] = [source for source in sources if source]
     if None in sources:
         with suppress(OSError):  # Standard input may be a file, which is an input like any other.
             inputs.append(sys.stdin.fileno())
-    return Guard(inputs)
+    return Guard(inputs, advice)
 
 
 def read_source(

@@ -10,12 +10,13 @@ from alinea.blocks import Progress
 from alinea.cli import inputs
 from alinea.cli.main import FAILED, report
 from alinea.cli.shaping import add_model, open_segmenter
-from alinea.errors import AlineaError
+from alinea.errors import AlineaError, OptionError
 from alinea.formats.document import Settings
 from alinea.formats.findings import Review, find_changes
 from alinea.formats.reading import naming
 from alinea.formats.reports import REPORTS, tally
 from alinea.formats.saving import save
+from alinea.formats.table import ARCHIVES, format_of
 from alinea.options import Options
 from alinea.review import CONFIDENCE, check_confidence
 from alinea.scoring import Scored
@@ -45,7 +46,9 @@ def run(arguments: argparse.Namespace) -> int:
     sources = inputs.find_sources(arguments.files, "review")
     output = None if arguments.output in (None, inputs.STANDARD) else Path(arguments.output)
     if output:
-        inputs.guard(sources).check(output, "write elsewhere")
+        inputs.guard(sources, "write elsewhere").check(output)
+        if format_of(output) in ARCHIVES:
+            raise OptionError(f"a report cannot be written as {output.suffix}; try .html")
     form = arguments.to or (output and _EXTENSIONS.get(output.suffix.lower())) or "text"
     job = _Job(arguments, open_segmenter(arguments), options)
     chunks = REPORTS[form](job.reviews(sources))

@@ -71,6 +71,8 @@ class _Job:
         with naming(name):
             data, own, document = inputs.read_source(source, self.arguments.format, self.settings)
             format = choose_format(document, own, self.arguments.to, self.file)
+            if self.settings.track_changes and format != "docx":
+                raise OptionError(f"--track-changes is for DOCX, and the output is {format}")
             target = self._target(source, own, format)
             with inputs.progress_bar(name, quiet=self.arguments.quiet) as progress:
                 breaks = find_breaks(document, self.divider, self.options, progress)
@@ -122,4 +124,5 @@ def _plan(arguments: argparse.Namespace, sources: list[Path | None]) -> _Job:
         else:
             folder = path
     divider = open_segmenter(arguments)
-    return _Job(arguments, divider, options, settings, inputs.guard(sources), file, folder, several)
+    guard = inputs.guard(sources, "write elsewhere, or ask for --in-place")
+    return _Job(arguments, divider, options, settings, guard, file, folder, several)

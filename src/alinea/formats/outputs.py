@@ -36,13 +36,14 @@ def name_for(source: Path | None, own: str, format: str) -> Path:
 class Guard:
     """Keeps the outputs of one run off its inputs, and off each other."""
 
-    def __init__(self, inputs: Iterable[Path | int]) -> None:
+    def __init__(self, inputs: Iterable[Path | int], advice: str = "write elsewhere") -> None:
+        self._advice = advice
         self._inputs = {_identity(source) for source in inputs} - {None}
         self._taken: set[str] = set()
 
-    def check(self, output: Path, advice: str = "write elsewhere, or ask for --in-place") -> Path:
+    def check(self, output: Path) -> Path:
         if output.is_file() and _identity(output) in self._inputs:
-            raise OptionError(f"the output, {output}, is an input; {advice}")
+            raise OptionError(f"the output, {output}, is an input; {self._advice}")
         return output
 
     def place(self, folder: Path, name: Path) -> Path:

@@ -13,7 +13,7 @@ Line = list[Speech]
 _MARK = re.compile(r"\s*(?:>{2,3}|(?P<dash>[-–—‐])(?![-–—\d]))\s*")
 _ARROWS_AFTER_SENTENCE = re.compile(r"(?<=[.!?])\s+(?=>>)")
 _DIARISED = re.compile(r"\s*(?:\[(SPEAKER_\w{1,9})\]:?|\((speaker [\d?])\))")
-_LABEL = re.compile(r"\s*\[?(\w[^:：\[\]!?\"“]{0,59}?)\]?(?::(?:\s+|$)|：\s*)")
+_LABEL = re.compile(r"\s*\[?(\+?\w[^:：\[\]!?\"“]{0,59}?)\]?(?::(?:\s+|$)|：\s*)")
 _LEAD_IN = re.compile(
     r"(?:again|also|example|finally|first|hint|important|listen|look|next|note|now|remember|second"
     r"|so|third|tip|warning|(?:chapter|number|part|rule|step) \w+)",
@@ -91,7 +91,9 @@ def _names(cues: list[list[str]]) -> set[str]:
         return {
             name
             for name, count in opening.items()
-            if count > 1 or _is_like_a_name(name) or (count and len(name.split()) <= 3)
+            if count > 1
+            or _is_like_a_name(name)
+            or (count and (_is_capitalised(name) or len(name.split()) <= 3))
         }
     turns = [name for name, _ in groupby(likely)]
     if len(turns) > len(set(turns)) or (first and len(turns) > 1):
@@ -100,6 +102,8 @@ def _names(cues: list[list[str]]) -> set[str]:
 
 
 def _is_like_a_name(label: str) -> bool:
-    words = label.split()
-    capitalised = all(not word[0].islower() or word in _PARTICLES for word in words)
-    return len(words) <= 4 and label[0].isalpha() and capitalised
+    return len(label.split()) <= 4 and label[0].isalpha() and _is_capitalised(label)
+
+
+def _is_capitalised(label: str) -> bool:
+    return all(not word[0].islower() or word in _PARTICLES for word in label.split())

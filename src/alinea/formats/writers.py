@@ -84,7 +84,8 @@ def _as_markdown(text: str) -> str:
 
 
 def write_html(document: Document, breaks: Breaks, settings: Settings) -> str:
-    title = escape(document.title or "Untitled")
+    headings = (part.block.text for part in document.parts if part.role is Role.HEADING)
+    title = escape(document.title or next(headings, "Untitled"))
     lines = ["<!DOCTYPE html>", '<meta charset="utf-8">', f"<title>{title}</title>"]
     lists: list[str] = []
     for piece in shown_pieces(document, breaks):
