@@ -41,7 +41,7 @@ class _Bert(nn.Module):
 def _layer(layer: Any, states: Tensor, context: Tensor) -> Tensor:
     own = layer.attention.self
     inputs = own.query(states), own.key(context), own.value(context)
-    attended = _Attention.apply(*inputs, own.num_attention_heads)
+    attended = _Attention.apply(*inputs, own.num_attention_heads)  # type: ignore[no-untyped-call]
     fed: Tensor = layer.feed_forward_chunk(layer.attention.output(attended, states))
     return fed
 
