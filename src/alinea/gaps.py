@@ -52,7 +52,7 @@ _UNSPACED_END = re.compile(
 # What carries the sentence on: a comma, a decimal, or a particle after a quotation (」と言った).
 _CARRIES_ON = re.compile(
     r"[、，,､]|(?<=[0-9０-９]．)[0-9０-９]"
-    r"|と(?:[言云思申答尋訊聞叫呼書]|い[っいうわひふ]|おっしゃ)"
+    r"|(?:と|(?<=[」』])と[^、。「」]{1,8}[はがも])(?:[言云思申答尋訊聞叫呼書]|い[っいうわひふ]|おっしゃ)"
     r"|(?<=[^。\s])(?:って|など|[をがの]|[にはもでへや](?![ぁ-ゖ、]))"
 )
 

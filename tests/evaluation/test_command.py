@@ -5,7 +5,6 @@ from types import SimpleNamespace
 
 import pytest
 
-import alinea
 from alinea.cli.main import main
 
 DOCUMENTS = [
@@ -66,11 +65,11 @@ def test_a_model_is_run_through_split_many_with_its_options(scores, monkeypatch)
         for text in texts:
             yield [SimpleNamespace(start=word.start()) for word in re.finditer(r"\S+", text)]
 
-    def segmenter(model, threads):
+    def segmenter(model, threads, device):
         calls.append(model)
         return SimpleNamespace(split_many=split_many)
 
-    monkeypatch.setitem(vars(alinea), "Segmenter", segmenter)
+    monkeypatch.setattr("alinea.cli.shaping.Segmenter", segmenter)
     found = scores("set.jsonl --model mine --length 2")
     assert (calls[0], calls[1]["length"]) == ("mine", 2)
     assert "|system:model|model:mine|length:2.0|" in found["signature"]
