@@ -1,6 +1,7 @@
 """Picks the command, runs it, and turns a failure into one line."""
 
 import argparse
+import gc
 import os
 import sys
 import warnings
@@ -28,6 +29,14 @@ COMMANDS: dict[str, tuple[str, str | None]] = {
 }
 
 FAILED, MISUSED, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
+
+
+def console() -> int:
+    """`main`, in a process of its own, which can start and end a tenth of a second sooner."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's threads would only spin.
+    status = main()
+    gc.freeze()  # Nothing is gained by looking for garbage on the way out.
+    return status
 
 
 def main(argv: Sequence[str] | None = None) -> int:
