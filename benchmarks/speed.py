@@ -7,6 +7,7 @@ python benchmarks/speed.py CORPUS [--model M] [--words 10000] [--peers NAME ...]
 import argparse
 from functools import partial
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 import peers
@@ -14,6 +15,8 @@ from timing import PAGE, Prose, processor, seconds
 
 from alinea import Segmenter
 from alinea.scripts import count_words
+
+ROUNDS = 5
 
 
 def main() -> None:
@@ -27,20 +30,21 @@ def main() -> None:
     text = prose.part(arguments.words)
 
     def rate(split) -> float:
-        split(prose.part(PAGE))
-        return count_words(text) / seconds(partial(split, text), 3)
+        return count_words(text) / seconds(partial(split, text))
 
     print(processor())
-    ours = rate(Segmenter(arguments.model).split)
-    print(f"{arguments.model}: {ours:,.0f} words/s", flush=True)
+    segmenter = Segmenter(arguments.model)
     with TemporaryDirectory() as scratch:
         for name in arguments.peers:
             peer = peers.load(name, Path(scratch))
-            theirs, note = rate(peer.split), "" if peer.trained else ", untrained stand-in"
-            print(
-                f"{name}{note}: {theirs:,.0f} words/s; ours is {ours / theirs:.1f} times",
-                flush=True,
-            )
+            for split in (segmenter.split, peer.split):
+                split(prose.part(PAGE))
+            # In turns, as a shared machine's speed drifts.
+            rounds = [(rate(segmenter.split), rate(peer.split)) for _ in range(ROUNDS)]
+            ours, theirs = map(median, zip(*rounds, strict=True))
+            note = "" if peer.trained else ", untrained stand-in"
+            print(f"{name}{note}: {theirs:,.0f} words/s", end="; ")
+            print(f"{arguments.model}: {ours:,.0f}, or {ours / theirs:.1f} times", flush=True)
 
 
 if __name__ == "__main__":
