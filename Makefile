@@ -2,6 +2,9 @@ PYTHON ?= python3
 RUN := .venv/bin
 DEV := .venv-dev/bin
 
+# Packages are installed uncompiled, so what the tests import must be cached as it is compiled.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test lint browser
 
 demo: $(RUN)/installed

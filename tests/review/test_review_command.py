@@ -165,6 +165,10 @@ def test_the_diff_is_a_patch(run, name, source, between, encoding):
     assert Path(name).read_bytes() == mended(source, between).encode(encoding)
 
 
+def test_the_diff_names_a_file_from_the_working_folder(run):
+    assert run(f"{Path('draft.txt').resolve()} --to diff")[1].startswith("--- a/draft.txt")
+
+
 def test_the_diff_of_another_format_is_of_its_text(run):
     added = re.findall(r"^\+(\w.*)", run("a.html --to diff", PAGE)[1], re.MULTILINE)
     paragraphs = mended(TEXT, "\n\n").splitlines()

@@ -87,7 +87,8 @@ def as_diff(reviews: Iterable[Review]) -> Iterator[bytes]:
         else:
             old = revised_text(review, [[] for _ in document.parts], [])
             new = revised_text(review, review.splits(), review.joins())
-        names = (os.fsencode(f"{side}/{review.name}\t") for side in "ab")
+        name = os.path.relpath(review.name)  # A patch names its files from where it is applied.
+        names = (os.fsencode(f"{side}/{name}\t") for side in "ab")
         lines = (BytesIO(data).readlines() for data in (old, new))
         for line in diff_bytes(unified_diff, next(lines), next(lines), next(names), next(names)):
             yield line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n"
