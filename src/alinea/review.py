@@ -91,11 +91,14 @@ def _wall_splits(scored: Scored, walls: Sequence[bool]) -> Iterator[Change]:
 
 def _overlong_splits(scored: Scored, walls: Sequence[bool]) -> Iterator[Change]:
     """The likeliest break in each long paragraph that `split` would divide. More would nag."""
-    if not any(count_words(block.text) > _OVERLONG_WORDS for block in scored.blocks):
-        return
-    for index, breaks in enumerate(scored.decode(Options())):
-        if breaks and not walls[index] and count_words(scored.blocks[index].text) > _OVERLONG_WORDS:
-            best = max(breaks, key=lambda new: new.score)
+    overlong = [
+        index
+        for index, block in enumerate(scored.blocks)
+        if not walls[index] and count_words(block.text) > _OVERLONG_WORDS
+    ]
+    breaks = scored.decode(Options()) if overlong else []
+    for index in overlong:
+        if best := max(breaks[index], key=lambda new: new.score, default=None):
             yield Change("split", index, best.start, best.score)
 
 
