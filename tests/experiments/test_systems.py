@@ -10,7 +10,7 @@ import torch
 from tiny import documents, write_corpus
 from transformers import AutoConfig, AutoModel, AutoTokenizer, BertJapaneseTokenizer
 
-from alinea.experiments.backbone import Backbone
+from alinea.experiments.backbone import Backbone, tokens_of
 from alinea.experiments.experiment import Experiment
 from alinea.experiments.plan import Data, System, read_plan
 from alinea.experiments.sets import Part, Passage
@@ -90,7 +90,7 @@ def test_a_tokenizer_that_cuts_words_in_python_gives_its_own_tokens(encoder, tmp
     original.save_pretrained(tmp_path)
     AutoModel.from_pretrained(encoder).save_pretrained(tmp_path)
     passage = Passage("a", "a", ["あめ、ふる。", "「はれ」"], [True])
-    tokens = Backbone(System(encoder=str(tmp_path))).tokens(passage)
+    tokens = tokens_of(passage, Backbone(System(encoder=str(tmp_path))).trainee)
     assert tokens.ids[1:-1].tolist() == original.encode(passage.text, add_special_tokens=False)
 
 

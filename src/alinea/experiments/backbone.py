@@ -19,7 +19,7 @@ from alinea.training import vocabulary
 from alinea.training.device import best_device, mixed_precision, send
 from alinea.training.network import Pretrained
 from alinea.training.recipe import Recipe
-from alinea.training.trainee import around, load_encoder
+from alinea.training.trainee import Trainee, around, load_encoder
 from alinea.windows import Ints, Tokens, tokenize
 
 _MARGINS_A_WINDOW = 8
@@ -46,10 +46,6 @@ class Backbone:
         self.layers = list(self.network.encoder.layers())
         self.has_segments = system.segments and getattr(model.config, "type_vocab_size", 0) > 1
 
-    def tokens(self, passage: Passage) -> Tokens:
-        separator = self.trainee.settings.separator_id
-        return tokenize(self.trainee.tokenizer, passage.text, passage.gaps, passage.gaps, separator)
-
     def calls(self, rows: Sequence[Ints], chosen: Iterable[int]) -> Iterator[list[int]]:
         """The chosen rows' indices, in groups to be given to `states`."""
         order, size = sorted(chosen, key=lambda i: len(rows[i])), _ROWS_A_CALL[self.device.type]
@@ -69,7 +65,8 @@ class Backbone:
         known = None
         if lower is not None:
             known = torch.zeros(*mask.shape, lower[0].shape[1], device=self.device)
-            known[inputs["attention_mask"]] = torch.cat(list(lower)).to(known)
+            filled, rest = send(np.flatnonzero(mask), self.device), torch.cat(list(lower))
+            known.flatten(0, 1)[filled] = send(rest, self.device).float()
         with _answering(self.layers[: self.system.frozen] if lower else [], lambda _: known):
             states: Tensor = self.network.encoder(send(ids, self.device), **inputs)
         return states
@@ -88,7 +85,7 @@ class Backbone:
         with evaluating(self.network), _answering(self.layers[self.system.frozen :], note):
             for call in self.calls(rows, range(len(rows))):
                 self.states([rows[index] for index in call])
-                for index, states in zip(call, seen[0], strict=True):
+                for index, states in zip(call, seen[0].to(output.dtype).cpu(), strict=True):
                     output[edges[index] : edges[index + 1]] = states[: len(rows[index])]
         return output
 
@@ -96,7 +93,8 @@ class Backbone:
         """For each passage, the mean state of each sentence, read alone."""
         settings = self.trainee.settings
         for passage in part.passages:
-            cut = (sentence[: settings.capacity] for sentence in sentences(self.tokens(passage)))
+            whole = sentences(tokens_of(passage, self.trainee))
+            cut = (sentence[: settings.capacity] for sentence in whole)
             rows = [np.r_[settings.opener_id, ids, settings.separator_id] for ids in cut]
             means = {}
             with evaluating(self.network):
@@ -104,6 +102,11 @@ class Backbone:
                     for i, states in zip(call, self.states([rows[i] for i in call]), strict=True):
                         means[i] = states[: len(rows[i])].double().mean(0).cpu().numpy()
             yield np.stack([means[index] for index in range(len(rows))])
+
+
+def tokens_of(passage: Passage, trainee: Trainee) -> Tokens:
+    separator = trainee.settings.separator_id
+    return tokenize(trainee.tokenizer, passage.text, passage.gaps, passage.gaps, separator)
 
 
 def sentences(tokens: Tokens) -> list[Ints]:

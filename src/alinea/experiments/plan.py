@@ -30,6 +30,8 @@ class System(Strict):
     ] = "sentences"
     encoder: str = ""
     """A hub id, or a folder relative to the recipe."""
+    start: str = ""
+    """In place of an encoder: a training recipe, relative to this one, whose network is tuned."""
     frozen: NonNegativeInt = 0
     """The lower layers that are not trained."""
     layout: Annotated[str, AfterValidator(_layout)] = "[CLS]* s [SEP] s [SEP]"
@@ -118,13 +120,16 @@ def read_plan(path: Path) -> Plan:
     plan = checked(Plan, values, path)
     for problem in _problems(plan):
         raise InputError(f"{path}: {problem}")
-    beside = {name: path.parent / system.encoder for name, system in plan.systems.items()}
-    local = {
-        name: replace(system, encoder=str(beside[name].resolve()))
-        for name, system in plan.systems.items()
-        if system.encoder and beside[name].is_dir()
-    }
-    return replace(plan, systems=plan.systems | local)
+    located = {name: _located(system, path.parent) for name, system in plan.systems.items()}
+    return replace(plan, systems=located)
+
+
+def _located(system: System, folder: Path) -> System:
+    if system.start:
+        return replace(system, start=str((folder / system.start).resolve()))
+    if system.encoder and (folder / system.encoder).is_dir():
+        return replace(system, encoder=str((folder / system.encoder).resolve()))
+    return system
 
 
 def _problems(plan: Plan) -> Iterator[str]:
@@ -138,8 +143,10 @@ def _problems(plan: Plan) -> Iterator[str]:
             yield f"{name}: give books, or train, dev and test"
     for name, system in plan.systems.items():
         layout = Layout.parse(system.layout)
-        if system.method not in RULES and not (system.encoder or system.vectors):
+        if system.method not in RULES and not (system.encoder or system.vectors or system.start):
             yield f"{name}: give an encoder"
+        if system.start and (system.method != "long-window" or system.encoder or system.frozen):
+            yield f"{name}: start is for the long window, in place of encoder and frozen"
         if any(system.auxiliary) and (system.method != "sentences" or len(layout.readings) == 1):
             yield f"{name}: an auxiliary loss needs a layout with a [SEP] at another gap"
         if system.length < 2 * len(layout.parts):

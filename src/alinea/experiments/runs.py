@@ -26,7 +26,10 @@ from alinea.experiments.sets import GapSet, Part, digest_of
 from alinea.experiments.tasks import LongWindow, SentenceWindows, Task
 from alinea.formats.saving import saving
 from alinea.training.loop import fit
-from alinea.training.run import keep_tensors
+from alinea.training.run import Run, keep_tensors
+
+_CORPUS = "corpus"
+"""Where, in the data folder, a training recipe finds its data."""
 
 
 class Outcome(NamedTuple):
@@ -57,7 +60,10 @@ class Runner:
             return SentenceWindows(run, self.gap_set.train, self.folder / "frozen")
         if run.method == "bilstm":
             return BiLstm(run, self.gap_set.train, self.data)
-        return LongWindow(run, self.gap_set.train)
+        if run.start:
+            start = Run(Path(run.start), self.data / _CORPUS, self.folder).trained()
+            return LongWindow(run, self.gap_set.train, start)
+        return LongWindow(run, self.gap_set.train, Backbone(run).trainee)
 
     def train(self, run: System) -> None:
         """Resumes where an earlier call was cut off."""
@@ -130,6 +136,7 @@ class _Training:
         last = self.stops[-1]
         self.checks = sorted({*range(self.run.check, last, self.run.check), *self.stops})
         task.schedule = replace(task.schedule, steps=last)
+        self._merits: dict[int, float] = {}
 
     def outcome(self) -> Outcome:
         steps = fit(self.task, self.folder / "checkpoint.pt", self._levelled_off)
@@ -159,16 +166,14 @@ class _Training:
         return self.checks.index(step) - self.checks.index(best) >= self.run.patience
 
     def _best_check(self, step: int) -> int:
-        def merit(check: int) -> float:
-            # Systems with and without threshold moving share the run, so both count.
-            dev, protocol, rows = (
-                self.gap_set.dev,
-                self.gap_set.protocol,
-                self._kept("dev", [check]),
-            )
-            return sum(best_threshold(dev, protocol, [*rows], how)[0] for how in ("half", "any"))
+        return max((check for check in self.checks if check <= step), key=self._merit)
 
-        return max((check for check in self.checks if check <= step), key=merit)
+    def _merit(self, check: int) -> float:
+        """Systems with and without threshold moving share the run, so both count."""
+        if check not in self._merits:
+            scored = self.gap_set.dev, self.gap_set.protocol, [*self._kept("dev", [check])]
+            self._merits[check] = sum(best_threshold(*scored, how)[0] for how in ("half", "any"))
+        return self._merits[check]
 
     def _keep(self, part: str, step: int) -> None:
         probabilities = self.task.predict(getattr(self.gap_set, part))

@@ -10,7 +10,7 @@ import safetensors.torch
 import torch
 from torch import Tensor
 
-from alinea.experiments.backbone import Backbone, evaluating, sentences
+from alinea.experiments.backbone import Backbone, evaluating, sentences, tokens_of
 from alinea.experiments.measures import Floats
 from alinea.experiments.plan import System
 from alinea.experiments.sets import Part, digest_of
@@ -20,6 +20,7 @@ from alinea.training.objective import Objective, Scheduled
 from alinea.training.reading import read_stream
 from alinea.training.run import keep_tensors
 from alinea.training.stream import BREAK, NO_LABEL, Stream
+from alinea.training.trainee import Trainee
 from alinea.windows import Ints, Layout
 
 
@@ -98,7 +99,7 @@ class SentenceWindows(Task):
         for passage in part.passages:
             # At a passage's edge, the missing sentences are empty and their gaps have no label.
             nothing = [np.empty(0, np.int64)] * (reach - 1)
-            pieces = nothing + sentences(self.backbone.tokens(passage)) + nothing
+            pieces = nothing + sentences(tokens_of(passage, self.backbone.trainee)) + nothing
             truth = np.pad(np.array(passage.labels, np.int64), reach, constant_values=NO_LABEL)
             for gap in range(len(passage.labels)):
                 around = pieces[gap : gap + 2 * reach]
@@ -135,10 +136,10 @@ class SentenceWindows(Task):
 class LongWindow(Task):
     """The shipped models' own objective, with labels at the set's gaps."""
 
-    def __init__(self, system: System, train: Part) -> None:
+    def __init__(self, system: System, train: Part, trainee: Trainee) -> None:
         super().__init__(system, train)
-        self.backbone = Backbone(system)
-        trainee, (stream, _) = self.backbone.trainee, self._stream(train)
+        self.trainee = trainee
+        stream, _ = self._stream(train)
         self.objective = Objective(
             trainee.network, stream, trainee.settings, self.schedule, trainee.mask_id
         )
@@ -149,7 +150,7 @@ class LongWindow(Task):
         return self.objective.forward(step, progress)
 
     def predict(self, part: Part) -> Floats:
-        trainee, (stream, positions) = self.backbone.trainee, self._stream(part)
+        trainee, (stream, positions) = self.trainee, self._stream(part)
         with evaluating(self):
             read = read_stream(trainee.network, stream, trainee.settings, self.schedule.batch)
             log_odds = torch.cat([found[:, 0] for _, found, _ in read])
@@ -157,7 +158,7 @@ class LongWindow(Task):
 
     def _stream(self, part: Part) -> tuple[Stream, Ints]:
         """The part's tokens, and the position of each gap among them."""
-        tokens = [self.backbone.tokens(passage) for passage in part.passages]
+        tokens = [tokens_of(passage, self.trainee) for passage in part.passages]
         starts = np.cumsum([0, *(len(ids) for ids, _ in tokens)])
         positions = np.concatenate([t.positions + s for t, s in zip(tokens, starts, strict=False)])
         rows = np.full((starts[-1], 3), NO_LABEL, np.int32)

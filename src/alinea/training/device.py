@@ -22,9 +22,9 @@ def mixed_precision(device: torch.device) -> torch.autocast:
     return torch.autocast(device.type, torch.bfloat16, enabled=native)
 
 
-def send(array: np.ndarray, device: torch.device) -> Tensor:
+def send(array: np.ndarray | Tensor, device: torch.device) -> Tensor:
     """Copy an array over without waiting for the GPU's queue."""
-    tensor = torch.from_numpy(np.ascontiguousarray(array))
+    tensor = array if isinstance(array, Tensor) else torch.from_numpy(np.ascontiguousarray(array))
     return tensor.pin_memory().to(device, non_blocking=True) if device.type == "cuda" else tensor
 
 

@@ -54,6 +54,8 @@ def fit(objective: Scheduled, checkpoint: Path, stop: Callable[[int], bool] | No
                     group["lr"] = rate
                 optimizer.step()
                 optimizer.zero_grad()
+            if step == 0:
+                started = time.monotonic()  # Compiling must not use up the warm-up.
             step, spent = step + 1, time.monotonic() - started
             bar.update()
             if step % _STEPS_A_REPORT == 0:

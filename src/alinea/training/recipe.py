@@ -95,6 +95,8 @@ class Student(Strict):
     """The weight, at the start, of the loss for missing the teacher's inner states."""
     labels: NonNegativeFloat = 0.25
     """How much of the target is the writer's own choice; the rest is the teacher's probability."""
+    without: tuple[str, ...] = ()
+    """Paths among the teacher's training sources that the student never sees."""
 
 
 @dataclass(frozen=True)

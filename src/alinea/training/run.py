@@ -30,6 +30,9 @@ class Run:
             if read_recipe(teacher_path).student:
                 raise InputError(f"{teacher_path}: a teacher's recipe must name an encoder")
             self.teacher = Run(teacher_path, data, runs)
+            without, paths = set(self.recipe.student.without), {s.path for s in self.root.train}
+            if not without < paths:
+                raise InputError(f"{path}: without must name some, not all, of the teacher's paths")
 
     @property
     def root(self) -> Recipe:
@@ -60,8 +63,10 @@ class Run:
 
     @cached_property
     def stream(self) -> Stream:
-        if self.teacher:
-            return self.teacher.stream
+        if self.teacher and self.recipe.student:
+            without, stream = self.recipe.student.without, self.teacher.stream
+            shares = stream.shares * [source.path not in without for source in self.root.train]
+            return replace(stream, shares=shares / shares.sum())
         base, seed = self.base, self.recipe.schedule.seed
         return build_stream(
             self.recipe.train, self.data, base.tokenizer, base.settings.separator_id, seed
