@@ -93,7 +93,9 @@ def _start(
         return _Pending(Scored(blocks, views, Calibration(), openings), log_odds, [])
 
     settings = model.info.windows
-    ids, positions = tokenize(model.tokenizer, flat, cuts, gaps, settings.separator_id)
+    ids, positions = tokenize(
+        model.tokenizer, flat, cuts, gaps, settings.separator_id, settings.marker_id
+    )
     order = np.argsort(positions, kind="stable")
     ordered, windows = positions[order], []
     for window in plan(len(ids), settings):

@@ -1,7 +1,8 @@
 """Turns text and its gaps into windows of tokens. Training and inference both build them here.
 
-A gap takes no token of its own: the model reads it off the tokens on either side. So a word gap
-costs no more than a sentence gap, and a model outlives changes to the gap finder.
+The model reads a gap off the tokens on either side of it, so a word gap costs no token. A model
+may ask for a marker at each sentence gap: there, a pretrained encoder guesses at a missing token,
+and so at a line break.
 """
 
 from bisect import bisect_left, bisect_right
@@ -30,6 +31,8 @@ class WindowSettings:
     """A shorter window is filled up to a multiple of this with separators."""
     opener_id: int
     separator_id: int
+    marker_id: int | None = None
+    """The token that stands at each sentence gap, if any does."""
 
     @property
     def capacity(self) -> int:
@@ -40,7 +43,7 @@ class Tokens(NamedTuple):
     ids: Ints
     """The text's tokens, with a separator at each end."""
     positions: Ints
-    """For each gap, the index of the token after it, or `INSIDE_A_TOKEN`."""
+    """For each gap, the index of its marker or else of the token after it, or `INSIDE_A_TOKEN`."""
 
 
 class Window(NamedTuple):
@@ -53,7 +56,12 @@ class Window(NamedTuple):
 
 
 def tokenize(
-    tokenizer: Tokenizer, text: str, cuts: Sequence[int], gaps: Sequence[int], separator_id: int
+    tokenizer: Tokenizer,
+    text: str,
+    cuts: Sequence[int],
+    gaps: Sequence[int],
+    separator_id: int,
+    marker_id: int | None = None,
 ) -> Tokens:
     """Tokenize the pieces between `cuts` one by one, so that no token lies across a cut."""
     ids, count = [np.array([separator_id])], 1
@@ -69,6 +77,9 @@ def tokenize(
             at_start, inner = bisect_left(gaps, start), bisect_right(gaps, start)
             beyond = bisect_left(gaps, end, inner)
             positions[at_start:inner] = count
+            if start and marker_id is not None:
+                batch_ids.append(marker_id)
+                count += 1
             if inner < beyond:
                 found = _tokens_after(encoding, piece, [g - start + 1 for g in gaps[inner:beyond]])
                 positions[inner:beyond] = [count + i if i else INSIDE_A_TOKEN for i in found]

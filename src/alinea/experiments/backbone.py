@@ -105,8 +105,8 @@ class Backbone:
 
 
 def tokens_of(passage: Passage, trainee: Trainee) -> Tokens:
-    separator = trainee.settings.separator_id
-    return tokenize(trainee.tokenizer, passage.text, passage.gaps, passage.gaps, separator)
+    special_ids = trainee.settings.separator_id, trainee.settings.marker_id
+    return tokenize(trainee.tokenizer, passage.text, passage.gaps, passage.gaps, *special_ids)
 
 
 def sentences(tokens: Tokens) -> list[Ints]:

@@ -11,7 +11,7 @@ from alinea.decode import Calibration
 from alinea.errors import ModelError
 from alinea.windows import WindowSettings
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 INFO, TOKENIZER, CARD = "model.json", "tokenizer.json", "README.md"
 GRAPH, LAYOUT, WEIGHTS, DELTA = "model.onnx", "weights.json", "weights.bin", "delta.safetensors"
 OWN_FILES = {INFO, TOKENIZER, CARD, GRAPH, LAYOUT, WEIGHTS, DELTA}
@@ -28,7 +28,7 @@ class ModelInfo:
 def read_info(folder: Path) -> ModelInfo:
     try:
         stored = json.loads((folder / INFO).read_bytes())
-        if (version := stored["format_version"]) != FORMAT_VERSION:
+        if (version := stored["format_version"]) > FORMAT_VERSION:
             raise ModelError(f"{folder}: model format {version} needs a newer Alinea")
         return ModelInfo(
             stored["name"],

@@ -56,7 +56,8 @@ class Objective(Scheduled):
         indices = self.stream.sample(self.schedule.batch, self.settings.capacity, random)
         rows, device = self.stream.rows[indices], device_of(self.network)
         rates = random.uniform(0, 2 * self.schedule.masking, (len(rows), 1))
-        ids = np.where(random.random(indices.shape) < rates, self.mask_id, rows[..., 0])
+        hidden = (random.random(indices.shape) < rates) & (rows[..., 0] != self.settings.marker_id)
+        ids = np.where(hidden, self.mask_id, rows[..., 0])
         states = self.network.encoder(send(frame(ids, self.settings), device))
 
         # A gap at the very edge is never scored from this window, so it is not learnt from it.

@@ -117,6 +117,8 @@ class Recipe(Strict):
     vocabulary: PositiveInt | None = None
     """Prune a Unigram vocabulary to this many tokens."""
     languages: tuple[str, ...] = ("en",)
+    markers: bool = False
+    """Put the encoder's mask token at each sentence gap."""
     window: PositiveInt = 512
     margin: NonNegativeInt = 64
     schedule: Schedule = Schedule()

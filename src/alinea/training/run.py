@@ -68,9 +68,7 @@ class Run:
             shares = stream.shares * [source.path not in without for source in self.root.train]
             return replace(stream, shares=shares / shares.sum())
         base, seed = self.base, self.recipe.schedule.seed
-        return build_stream(
-            self.recipe.train, self.data, base.tokenizer, base.settings.separator_id, seed
-        )
+        return build_stream(self.recipe.train, self.data, base.tokenizer, base.settings, seed)
 
     def trained(self) -> Trainee:
         """Trains, resumes, or loads what an earlier call finished."""

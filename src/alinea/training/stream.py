@@ -16,7 +16,7 @@ from alinea.errors import InputError
 from alinea.gaps import run_on_gaps, sentence_gaps
 from alinea.training.augment import present
 from alinea.training.recipe import Source
-from alinea.windows import INSIDE_A_TOKEN, Ints, tokenize
+from alinea.windows import INSIDE_A_TOKEN, Ints, WindowSettings, tokenize
 
 NO_LABEL = -1
 BREAK, SENTENCE = 1, 2
@@ -59,7 +59,7 @@ def build_stream(
     sources: Sequence[Source],
     folder: Path,
     tokenizer: Tokenizer,
-    separator_id: int,
+    settings: WindowSettings,
     seed: int,
     mapper: Mapper = map,
 ) -> Stream:
@@ -68,7 +68,7 @@ def build_stream(
     for source in sources:
         samples = read_source(source, folder, seed)
         jobs = iter(lambda: list(islice(samples, _DOCUMENTS_A_JOB)), [])  # noqa: B023
-        encode = partial(_encode, tokenizer, separator_id, source.unpunctuated, seed)
+        encode = partial(_encode, tokenizer, settings, source.unpunctuated, seed)
         rows = np.concatenate([np.empty((0, 3), np.int32), *mapper(encode, jobs)])
         if not (rows[:, BREAK] == 1).any():
             raise InputError(f"{folder / source.path}: holds no paragraph breaks to learn from")
@@ -83,16 +83,18 @@ def join_parts(parts: Sequence[Rows], sources: Sequence[Source]) -> Stream:
 
 
 def _encode(
-    tokenizer: Tokenizer, separator_id: int, strip: bool, seed: int, samples: list[Sample]
+    tokenizer: Tokenizer, settings: WindowSettings, strip: bool, seed: int, samples: list[Sample]
 ) -> Rows:
-    documents = []
+    documents, separator_id = [], settings.separator_id
     for sample in samples:
         random = Random(f"{seed} {sample.id} {strip}")
         text, breaks, sentence_starts = present(sample, strip, random)
         sentences = sentence_gaps(text)
         words = run_on_gaps(text, sentences)
         gaps = sorted(sentences + words)
-        ids, positions = tokenize(tokenizer, text, sentences, gaps, separator_id)
+        ids, positions = tokenize(
+            tokenizer, text, sentences, gaps, separator_id, settings.marker_id
+        )
         fill = random.randrange(_LONGEST_FILL) if random.random() < _FILLED_SHARE else 0
         rows = np.full((len(ids) + fill, 3), NO_LABEL, np.int32)
         rows[:, 0] = np.append(ids, np.full(fill, separator_id))

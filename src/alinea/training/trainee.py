@@ -82,8 +82,10 @@ def around(
         raise InputError(f"the encoder has only {depth} layers; freeze fewer")
     encoder = Pretrained(model, recipe.lora_rank, recipe.frozen_layers)
     network = Network(encoder, model.config.hidden_size)
-    settings = WindowSettings(recipe.window, recipe.margin, 1, opener_id, separator_id)
-    return Trainee(network, tokenizer, settings, mask_id)
+    marker_id = mask_id if recipe.markers else None
+    settings = WindowSettings(recipe.window, recipe.margin, 1, opener_id, separator_id, marker_id)
+    # A hidden token must not look like a gap.
+    return Trainee(network, tokenizer, settings, opener_id if recipe.markers else mask_id)
 
 
 def from_teacher(recipe: Recipe, shape: Shape, teacher: Trainee) -> Trainee:

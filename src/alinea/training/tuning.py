@@ -36,7 +36,7 @@ def fine_tune(source: Path, samples: Sequence[Sample], out: Path) -> None:
     with TemporaryDirectory() as scratch:
         records = ({"id": s.id, "lang": s.language, "paragraphs": s.paragraphs} for s in samples)
         Path(scratch, _SOURCES[0].path).write_text("\n".join(map(json.dumps, records)), "utf-8")
-        stream = build_stream(_SOURCES, Path(scratch), tokenizer, settings.separator_id, 0)
+        stream = build_stream(_SOURCES, Path(scratch), tokenizer, settings, 0)
         steps = -(-_EPOCHS * int(stream.bounds[1]) // (_BATCH * settings.capacity))
         rate = _FUNNEL_RATE if isinstance(network.encoder, Funnel) else _LOW_RANK_RATE
         schedule = Schedule(steps=steps, minutes=_MINUTES, batch=_BATCH, rate=rate)
