@@ -162,3 +162,18 @@ def test_neighbouring_word_gaps_give_one_break():
 def test_senseless_options_are_refused(options):
     with pytest.raises(OptionError):
         Options(**options)
+
+
+@pytest.mark.parametrize(
+    ("thresholds", "starts"),
+    [
+        ((0.4, 0.6, 0.6, 0.6), ["It", "She"]),
+        ((0.6, 0.4, 0.6, 0.6), ["It", "He"]),
+        ((0.6, 0.6, 0.4, 0.6), ["It", "“Go.”"]),
+        ((0.6, 0.6, 0.6, 0.4), ["It", "“No.”"]),
+    ],
+)
+def test_each_kind_of_gap_can_have_its_own_threshold(thresholds, starts):
+    calibration = Calibration(thresholds[0], wall_cost=0, dialogue_thresholds=thresholds[1:])
+    found = divide("It rained. She rose. “Go.” “No.” He sat.", 0.0, calibration)
+    assert [paragraph.split()[0] for paragraph in found] == starts

@@ -10,6 +10,7 @@ import pytest
 from alinea import LanguageWarning, ModelError, OptionError, Segmenter
 from alinea.language import detect
 from alinea.models import runtime
+from alinea.models.folder import FORMAT_VERSION
 from alinea.models.locate import BUNDLED
 
 GERMAN = (
@@ -79,7 +80,9 @@ def folder(tmp_path):
     return shutil.copytree(Path(__file__).with_name("stored") / "format-1", tmp_path / "model")
 
 
-def test_a_folder_of_format_1_still_opens(folder):
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_a_folder_of_each_format_still_opens(version):
+    folder = Path(__file__).with_name("stored") / f"format-{version}"
     paragraphs = ["Later saw a boat. She kept the lamp.", "Meanwhile lost the road. It saw a door."]
     assert [p.text for p in Segmenter(folder).split(" ".join(paragraphs))] == paragraphs
 

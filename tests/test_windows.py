@@ -33,3 +33,11 @@ def test_gaps_map_to_the_token_after_them():
     ids, positions = tokenize(tokenizer, "aa.  bb aa\ud800 bb", [5], [5, 8, 9, 12], SEPARATOR)
     assert ids.tolist() == [9, 1, 3, 2, 1, 0, 2, 9]
     assert positions.tolist() == [3, 4, INSIDE_A_TOKEN, 6]
+
+
+def test_a_marker_stands_at_each_cut_and_at_no_word_gap():
+    tokenizer = Tokenizer(models.WordLevel({"?": 0, "aa": 1, "bb": 2, ".": 3}, "?"))
+    tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
+    ids, positions = tokenize(tokenizer, "aa. bb aa. bb", [4, 11], [4, 7, 11], SEPARATOR, 7)
+    assert ids.tolist() == [9, 1, 3, 7, 2, 1, 3, 7, 2, 9]
+    assert positions.tolist() == [3, 5, 7]

@@ -1,6 +1,5 @@
 """Fits a model to one writer's manner, and checks on text held back that it gained."""
 
-import math
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -8,13 +7,11 @@ from importlib.util import find_spec
 from os import PathLike
 from pathlib import Path
 
-import numpy as np
-
 from alinea.corpus import Sample
-from alinea.decode import Calibration, probability
 from alinea.errors import InputError
 from alinea.evaluation.calibration import Outcome, Trial
 from alinea.evaluation.cases import present
+from alinea.manner import fit_manner
 from alinea.models.card import write_card
 from alinea.models.choice import Chooser
 from alinea.models.folder import OWN_FILES, ModelInfo, replacing, write_info
@@ -27,8 +24,6 @@ WORDS_TO_FINE_TUNE = 5000
 _HELD_BACK_ONE_IN = 4
 _PARAGRAPHS_A_PIECE = 30
 _PIECES_TO_FIT_ON = 24
-_SPREAD_OF_WRITERS = 0.5  # In log-odds. It keeps a few pages from moving the threshold far.
-_PARAGRAPHS_TO_HALF_TRUST = 40
 
 
 @dataclass(frozen=True)
@@ -60,7 +55,9 @@ def adapt(
         segmenter, calibration = Segmenter(original.folder), original.info.calibration
         check = _trial(segmenter, held_back)
         method, after = None, (before := check.outcome(calibration))
-        fitted = _fit(calibration, _trial(segmenter, shown[:: len(shown) // _PIECES_TO_FIT_ON + 1]))
+        fitted = fit_manner(
+            calibration, _trial(segmenter, shown[:: len(shown) // _PIECES_TO_FIT_ON + 1])
+        )
         if (outcome := check.outcome(fitted)).f1 > after.f1:
             method, after, calibration = "threshold and length prior", outcome, fitted
 
@@ -99,31 +96,6 @@ def _pieces(samples: Sequence[Sample]) -> Iterator[Sample]:
 
 def _trial(segmenter: Segmenter, samples: Sequence[Sample]) -> Trial:
     return Trial(segmenter, [present(sample) for sample in samples])
-
-
-def _fit(calibration: Calibration, trial: Trial) -> Calibration:
-    """Moves the thresholds by how much more often the writer breaks than the model expects."""
-    pairs = [(case, s.gaps[0]) for case, s in zip(trial.cases, trial.scored, strict=True)]
-    log_odds = np.concatenate([gaps.log_odds for _, gaps in pairs])
-    breaks = sum(np.isin(gaps.offsets, case.breaks).sum() for case, gaps in pairs)
-    shift, stiffness = 0.0, _SPREAD_OF_WRITERS**-2
-    for _ in range(20):  # Newton's method on the posterior of one intercept.
-        chances = probability(log_odds + shift)
-        slope = breaks - chances.sum() - stiffness * shift
-        shift += float(np.clip(slope / ((chances * (1 - chances)).sum() + stiffness), -1, 1))
-
-    def moved(threshold: float) -> float:
-        return round(min(max(1 / (1 + (1 / threshold - 1) * math.exp(shift)), 0.01), 0.99), 3)
-
-    lengths = [count_words(p) for case in trial.cases for p in case.sample.paragraphs]
-    trust = len(lengths) / (len(lengths) + _PARAGRAPHS_TO_HALF_TRUST)
-    long = float(np.percentile(lengths, 95))
-    return replace(
-        calibration,
-        threshold=moved(calibration.threshold),
-        word_threshold=moved(calibration.word_threshold),
-        wall_words=round(calibration.wall_words ** (1 - trust) * long**trust),
-    )
 
 
 def _copy(source: Path, target: Path) -> None:

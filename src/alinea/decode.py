@@ -11,6 +11,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from alinea.blocks import Block, Break, Kind
+from alinea.dialogue import marked
 from alinea.gaps import binds, end_before, word_gaps
 from alinea.options import Options
 from alinea.partition import Floats, best_partition
@@ -39,6 +40,13 @@ class Calibration:
     wall_words: float = 200.0
     wall_cost: float = 0.02
     """Log-odds that a paragraph pays for each word beyond `wall_words`."""
+    dialogue_thresholds: tuple[float, ...] = ()
+    """In place of `threshold`, for gaps that are `Marked` on the left, the right and both sides."""
+
+    @property
+    def thresholds(self) -> list[float]:
+        """For the sentence gaps of each kind that `Marked` tells apart."""
+        return [self.threshold, *(self.dialogue_thresholds or [self.threshold] * 3)]
 
 
 class ScoredGaps(NamedTuple):
@@ -79,7 +87,7 @@ def _divide(
     nudges = dict(block.nudges)
     nudged = np.array([nudges.get(offset, 0.0) for offset in gaps.offsets.tolist()])
     log_odds = gaps.log_odds + nudged * np.where(gaps.between_words, _NUDGE_AT_A_WORD_GAP, 1)
-    thresholds = np.where(gaps.between_words, calibration.word_threshold, calibration.threshold)
+    thresholds = _thresholds(text, gaps, calibration)
     all_gains = log_odds + shift - np.log(thresholds / (1 - thresholds))
     if not is_wall:  # The writer's paragraph is cut as few times as the limits allow.
         all_gains -= all_gains.max(initial=0) + 1
@@ -108,6 +116,13 @@ def _divide(
     )
     scores = probability(np.array([known.get(places[index], NEVER) for index in chosen]))
     return [Break(ends[i], places[i], s) for i, s in zip(chosen, scores.tolist(), strict=True)]
+
+
+def _thresholds(text: str, gaps: ScoredGaps, calibration: Calibration) -> Floats:
+    own: Floats | float = calibration.threshold
+    if calibration.dialogue_thresholds:
+        own = np.take(calibration.thresholds, [marked(text, at) for at in gaps.offsets.tolist()])
+    return np.where(gaps.between_words, calibration.word_threshold, own)
 
 
 def _offered(gaps: ScoredGaps, log_odds: Floats) -> NDArray[np.bool_]:

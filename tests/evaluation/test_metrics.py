@@ -4,8 +4,9 @@ import pytest
 from nltk.metrics import segmentation
 
 from alinea.corpus import Sample
+from alinea.dialogue import is_narrative
 from alinea.evaluation.cases import Setting, present
-from alinea.evaluation.counts import Tally, count, is_narrative, pool
+from alinea.evaluation.counts import Tally, count, pool
 from alinea.evaluation.scores import Lengths, score, summarise
 from alinea.evaluation.windows import window_errors
 

@@ -102,10 +102,16 @@ def test_every_system_runs(recipe, encoder, tmp_path):
     (tmp_path / "vectors.txt").write_text("\n".join(lines), "utf-8")
     for seed, part in enumerate(["train", "dev", "test"]):
         write_corpus(tmp_path / f"{part}.jsonl", 1, seed, paragraphs=3)
+    (tmp_path / "corpus").symlink_to(tmp_path)
+    (tmp_path / "start.toml").write_text(
+        f"name = 'start'\nencoder = '{encoder}'\nwindow = 64\nmargin = 8\nschedule.steps = 2\n"
+        "train = [{ path = 'train.jsonl' }]\ndev = [{ path = 'dev.jsonl' }]"
+    )
 
     def tiny(system):
         return replace(
             system,
+            start=system.start and str(tmp_path / "start.toml"),
             encoder=encoder,
             frozen=min(system.frozen, 1),
             vectors=system.vectors and "vectors.txt",

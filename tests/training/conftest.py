@@ -43,12 +43,13 @@ masking = 0.02
 
 @pytest.fixture(scope="session")
 def workshop(tmp_path_factory):
-    """A folder with an encoder, data and two recipes."""
+    """A folder with an encoder, data and three recipes."""
     folder = tmp_path_factory.mktemp("workshop")
     tiny.write_encoder(folder / "encoder", width=64)
     tiny.write_corpus(folder / "train.jsonl", 60)
     tiny.write_corpus(folder / "dev.jsonl", 5, seed=1)
     (folder / "teacher.toml").write_text(TEACHER)
+    (folder / "marked.toml").write_text(TEACHER.replace("window", "markers = true\nwindow"))
     (folder / "student.toml").write_text(STUDENT)
     return folder
 

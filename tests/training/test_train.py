@@ -17,7 +17,8 @@ from alinea.training.augment import british, present
 from alinea.training.objective import Objective
 from alinea.training.recipe import read_recipe
 from alinea.training.run import Run
-from alinea.training.tuning import load_network
+from alinea.training.stream import BREAK, CERTAIN, TARGET
+from alinea.training.trainee import from_folder
 from alinea.windows import frame
 
 RECIPES = Path(__file__).parents[2] / "recipes"
@@ -31,16 +32,52 @@ def test_a_trained_model_finds_the_breaks_of_new_text(train, name):
     assert "Made-up sentences." in (train(name) / "README.md").read_text()
 
 
-@pytest.mark.parametrize("name", ["teacher", "student"])
+@pytest.mark.parametrize("name", ["teacher", "marked", "student"])
 @pytest.mark.parametrize("length", [5, 30, 62])
 def test_the_quantised_graph_agrees_with_torch(train, workshop, name, length):
     model = Model(train(name))
     run = Run(workshop / f"{name}.toml", workshop, workshop / "runs")
     ids = frame(run.stream.rows[None, :length, 0], model.info.windows)
     positions = np.arange(2, length)
-    for network in (run.trained().network, load_network(train(name))):
+    for network in (run.trained().network, from_folder(run.recipe, train(name)).network):
         expected = network.cpu().eval()(torch.tensor(ids), torch.tensor(positions)).detach()
         assert np.abs(model.score(ids, positions) - expected.numpy()).mean() < 0.15
+
+
+def test_markers_stand_at_the_same_places_in_training_and_in_use(train, workshop, monkeypatch):
+    rows = Run(workshop / "marked.toml", workshop, workshop / "runs").stream.rows
+    marker, read = Model(train("marked")).info.windows.marker_id, []
+    assert set(rows[rows[:, 0] == marker, BREAK]) == {0, 1}
+    monkeypatch.setattr(Model, "score", lambda _, ids, at: read.extend(ids[0, at]) or 0.0 * at)
+    gaps = Segmenter(train("marked")).gaps(" ".join(tiny.documents(1)[0]), language="en")
+    assert read == [marker] * len(gaps)
+
+
+def test_a_tutor_overrules_the_writer_and_is_asked_once(train, workshop, monkeypatch):
+    # This writer never breaks at "Meanwhile", and the tutor does.
+    texts = (" ".join(paragraphs) for paragraphs in tiny.documents(20))
+    records = ({"paragraphs": text.replace(" Later", "\nLater").split("\n")} for text in texts)
+    (workshop / "sparing.jsonl").write_text("\n".join(map(json.dumps, records)))
+    (workshop / "pupil.toml").write_text(
+        f"name = 'pupil'\nstart = '{train('student')}'\ntutor = '{train('teacher')}'\n"
+        "window = 64\nmargin = 8\nschedule = { steps = 40, rate = 2e-3 }\n"
+        "train = [{ path = 'sparing.jsonl', taught = 0.9 }]\ndev = [{ path = 'dev.jsonl' }]"
+    )
+    (paragraphs,) = tiny.documents(1, seed=7, paragraphs=20)
+    gaps = Segmenter(train("pupil")).gaps(" ".join(paragraphs), language="en")
+    assert sum(gap.probability > 0.6 for gap in gaps) == len(paragraphs) - 1
+    monkeypatch.setattr(Model, "score", None)
+    rows = Run(workshop / "pupil.toml", workshop, workshop / "runs").stream.rows
+    assert (rows[:, TARGET] > CERTAIN / 2).sum() == 20 * 7 > (rows[:, BREAK] == 1).sum()
+
+
+def test_a_student_never_sees_a_source_that_it_is_without(workshop, tmp_path):
+    teacher = (workshop / "teacher.toml").read_text()
+    (workshop / "two.toml").write_text(teacher.replace('train.jsonl", w', 'dev.jsonl", w'))
+    (workshop / "one.toml").write_text(
+        "name = 'one'\nstudent = { teacher = 'two.toml', without = ['train.jsonl'] }"
+    )
+    assert Run(workshop / "one.toml", workshop, tmp_path).stream.shares.tolist() == [0, 1]
 
 
 def test_a_resumed_run_ends_with_the_same_weights(workshop, tmp_path, monkeypatch):
@@ -86,6 +123,8 @@ def test_a_folder_of_text_files_is_training_data(workshop, tmp_path):
         ("steps = 120", "steps = 0", "greater than 0"),
         ("dev.jsonl", "missing.jsonl", "no such data"),
         ("window = 64", "window = 999", "at most 512 tokens"),
+        ("window", "tutor = 'fast'\nwindow", "taught go together"),
+        ("window", "start = 'fast'\nwindow", "give one of"),
         ("[schedule]", "[schedule", "not a TOML recipe"),
     ],
 )

@@ -3,10 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from alinea.gaps import end_before
-
-QUOTATION_MARKS = frozenset("\"'“”„‘’‚«»‹›「」『』")
-_DIALOGUE_MARKS = QUOTATION_MARKS | frozenset("-–—―")
+from alinea.dialogue import is_narrative
 
 
 class Tally(NamedTuple):
@@ -43,16 +40,6 @@ def count(true: Iterable[int], predicted: Iterable[int], text: str) -> Counts:
 
 def pool(tallies: Iterable[Tally]) -> Tally:
     return Tally(*map(sum, zip(*tallies, strict=True)))
-
-
-def is_narrative(text: str, offset: int) -> bool:
-    return _DIALOGUE_MARKS.isdisjoint(sides(text, offset))
-
-
-def sides(text: str, offset: int) -> tuple[str, str]:
-    """The characters that a break at `offset` would end one paragraph and start the next with."""
-    end = end_before(text, offset)
-    return text[end - 1 : end], text[offset : offset + 1]
 
 
 def _tally(true: set[int], predicted: set[int]) -> Tally:

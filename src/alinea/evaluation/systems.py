@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
 from alinea.corpus import read_corpus
+from alinea.dialogue import QUOTATION_MARKS, sides
 from alinea.errors import InputError
 from alinea.evaluation.cases import Case
-from alinea.evaluation.counts import QUOTATION_MARKS, sides
 from alinea.gaps import end_before, find_gaps
 from alinea.options import OptionValues
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from alinea.blocks import Block
 from alinea.decode import probability
-from alinea.evaluation.counts import QUOTATION_MARKS
+from alinea.dialogue import QUOTATION_MARKS
 from alinea.experiments.measures import Floats, Prediction, best_threshold
 from alinea.experiments.sets import GapSet, Part, Passage
 

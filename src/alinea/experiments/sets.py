@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 from pydantic import PositiveInt
 
 from alinea.corpus import Sample, read_corpus
+from alinea.dialogue import QUOTATION_MARKS, is_narrative
 from alinea.errors import InputError
-from alinea.evaluation.counts import QUOTATION_MARKS, is_narrative
 from alinea.formats.saving import save
 from alinea.gaps import sentence_gaps
 from alinea.lines import unwrapped

@@ -19,7 +19,7 @@ from alinea.training.losses import summed_loss
 from alinea.training.objective import Objective, Scheduled
 from alinea.training.reading import read_stream
 from alinea.training.run import keep_tensors
-from alinea.training.stream import BREAK, NO_LABEL, Stream
+from alinea.training.stream import BREAK, COLUMNS, NO_LABEL, Stream
 from alinea.training.trainee import Trainee
 from alinea.windows import Ints, Layout
 
@@ -161,7 +161,7 @@ class LongWindow(Task):
         tokens = [tokens_of(passage, self.trainee) for passage in part.passages]
         starts = np.cumsum([0, *(len(ids) for ids, _ in tokens)])
         positions = np.concatenate([t.positions + s for t, s in zip(tokens, starts, strict=False)])
-        rows = np.full((starts[-1], 3), NO_LABEL, np.int32)
+        rows = np.full((starts[-1], COLUMNS), NO_LABEL, np.int32)
         rows[:, 0] = np.concatenate([ids for ids, _ in tokens])
         rows[positions, BREAK] = part.labels
         return Stream(rows, starts[[0, -1]], np.ones(1)), positions

@@ -1,9 +1,10 @@
 """The model folder: weights, tokenizer, model.json and a model card."""
 
+import hashlib
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -30,11 +31,12 @@ def read_info(folder: Path) -> ModelInfo:
         stored = json.loads((folder / INFO).read_bytes())
         if (version := stored["format_version"]) > FORMAT_VERSION:
             raise ModelError(f"{folder}: model format {version} needs a newer Alinea")
+        calibration = Calibration(**stored["calibration"])
         return ModelInfo(
             stored["name"],
             tuple(stored["languages"]),
             WindowSettings(**stored["windows"]),
-            Calibration(**stored["calibration"]),
+            replace(calibration, dialogue_thresholds=tuple(calibration.dialogue_thresholds)),
         )
     except FileNotFoundError:
         raise ModelError(f"{folder}: not a model folder, as it has no {INFO}") from None
@@ -45,6 +47,15 @@ def read_info(folder: Path) -> ModelInfo:
 def write_info(folder: Path, info: ModelInfo) -> None:
     stored = {"format_version": FORMAT_VERSION, **asdict(info)}
     (folder / INFO).write_text(json.dumps(stored, indent=2) + "\n", "utf-8")
+
+
+def digest(folder: Path) -> str:
+    """Differs between any two models that score a text differently."""
+    found = hashlib.sha256(repr(read_info(folder).windows).encode())
+    for name in sorted(OWN_FILES - {INFO, CARD}):
+        if (folder / name).exists():
+            found.update((folder / name).read_bytes())
+    return found.hexdigest()
 
 
 @contextmanager

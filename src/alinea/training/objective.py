@@ -10,7 +10,7 @@ from alinea.training.device import device_of, send
 from alinea.training.losses import summed_loss
 from alinea.training.network import Network
 from alinea.training.recipe import Loss, Schedule, Student
-from alinea.training.stream import BREAK, NO_LABEL, Stream
+from alinea.training.stream import BREAK, CERTAIN, NO_LABEL, TARGET, Stream
 from alinea.training.teaching import HINT_SCALE, Lessons
 from alinea.windows import WindowSettings, frame
 
@@ -65,8 +65,12 @@ class Objective(Scheduled):
         inner = slice(edge, self.settings.capacity - edge)
         framed = slice(inner.start + 1, inner.stop + 1)
         log_odds = self.network.head.everywhere(states)[:, framed]
-        labels = send(rows[:, inner, 1:], device)
+        labels, tutored = (
+            send(rows[:, inner, BREAK:TARGET], device),
+            send(rows[:, inner, TARGET], device),
+        )
         targets, hint_loss = labels.float().clamp(min=0), log_odds.new_zeros(())
+        targets[..., 0] = targets[..., 0].where(tutored == NO_LABEL, tutored / CERTAIN)
         if self.teaching:
             lessons, student = self.teaching.lessons, self.teaching.student
             where = send(indices[:, inner], device)

@@ -18,8 +18,8 @@ from alinea.training.stream import read_source
 
 def publish(run: Run, out: Path, delta: bool = False) -> dict[str, Outcome]:
     """Returns the quantised model's scores on each dev source."""
-    if delta and not run.recipe.lora_rank:
-        raise OptionError("--delta needs a recipe with lora_rank")
+    if delta and not (run.recipe.lora_rank and run.recipe.encoder):
+        raise OptionError("--delta needs a recipe with lora_rank and an encoder")
     with replacing(out) as folder:
         trainee, root = run.trained(), run.root
         info = ModelInfo(run.recipe.name, root.languages, trainee.settings, Calibration())
@@ -43,6 +43,8 @@ def publish(run: Run, out: Path, delta: bool = False) -> dict[str, Outcome]:
 
         scores = {name: t.outcome(info.calibration) for name, t in (flat | unpunctuated).items()}
         origin = "Distilled from a fine-tuned" if run.teacher else "Fine-tuned from"
+        origin += f" `{root.encoder or root.start}`"
+        origin += f", and taught by `{root.tutor}`." if root.tutor else "."
         notes = "\n".join(dict.fromkeys([run.recipe.credits, root.credits]))
-        write_card(folder, info, f"{origin} `{root.encoder}`.", scores, notes)
+        write_card(folder, info, origin, scores, notes)
     return scores

@@ -31,6 +31,8 @@ class Source(Strict):
     keep: PositiveFloat = 1.0
     """The share of its documents to use."""
     unpunctuated: bool = False
+    taught: Annotated[float, Field(ge=0, le=1)] = 0.0
+    """How much of its target is the tutor's probability; the rest is the writer's choice."""
 
     def files(self, folder: Path) -> list[Path]:
         exact = folder / self.path
@@ -104,7 +106,11 @@ class Recipe(Strict):
     name: str
     encoder: str | None = None
     """A Hugging Face encoder: a hub id, or a folder relative to the recipe."""
+    start: str | None = None
+    """A model to train further: a bundled one's name, or a folder relative to the recipe."""
     student: Student | None = None
+    tutor: str | None = None
+    """A model, named like `start`, for the sources that are `taught`."""
     layers: PositiveInt | None = None
     """Keep only the encoder's first layers."""
     frozen_embeddings: bool = False
@@ -145,9 +151,11 @@ def checked(kind: type[_Settings], values: dict[str, Any], where: object) -> _Se
 
 def read_recipe(path: Path) -> Recipe:
     recipe = checked(Recipe, read_toml(path), path)
-    if bool(recipe.encoder) == bool(recipe.student):
-        raise InputError(f"{path}: give either encoder or [student]")
-    if recipe.encoder and not (recipe.train and recipe.dev):
+    if sum(map(bool, (recipe.encoder, recipe.start, recipe.student))) != 1:
+        raise InputError(f"{path}: give one of encoder, start and [student]")
+    if bool(recipe.tutor) != any(source.taught for source in recipe.train):
+        raise InputError(f"{path}: a tutor and sources that are taught go together")
+    if not recipe.student and not (recipe.train and recipe.dev):
         raise InputError(f"{path}: give at least one [[train]] and one [[dev]] source")
     if recipe.student and (recipe.train or recipe.dev):
         raise InputError(f"{path}: a student takes its data from the teacher's recipe")

@@ -11,13 +11,16 @@ import safetensors.torch
 import torch
 
 from alinea.errors import InputError
+from alinea.models.folder import digest
+from alinea.models.locate import locate
 from alinea.training.device import best_device, compile_layers
 from alinea.training.loop import fit
 from alinea.training.objective import Objective, Teaching
+from alinea.training.opinions import Opinions
 from alinea.training.recipe import Recipe, Source, read_recipe
 from alinea.training.stream import Stream, build_stream, read_source
 from alinea.training.teaching import Lessons, prepare_lessons
-from alinea.training.trainee import Trainee, from_encoder, from_teacher
+from alinea.training.trainee import Trainee, from_encoder, from_folder, from_teacher
 
 
 class Run:
@@ -28,7 +31,9 @@ class Run:
         if self.recipe.student:
             teacher_path = path.parent / self.recipe.student.teacher
             if read_recipe(teacher_path).student:
-                raise InputError(f"{teacher_path}: a teacher's recipe must name an encoder")
+                raise InputError(
+                    f"{teacher_path}: a teacher's recipe must name an encoder or a start"
+                )
             self.teacher = Run(teacher_path, data, runs)
             without, paths = set(self.recipe.student.without), {s.path for s in self.root.train}
             if not without < paths:
@@ -43,7 +48,8 @@ class Run:
     def folder(self) -> Path:
         """Named for the recipe and its data, so that a changed run never resumes an old one."""
         recipes = [replace(recipe, credits="") for recipe in (self.recipe, self.root)]
-        identity = repr((recipes, _sizes(self.root.train, self.data)))
+        models = [digest(self._model(name)) for name in (self.root.start, self.root.tutor) if name]
+        identity = repr((recipes, _sizes(self.root.train, self.data), models))
         return self.runs / f"{self.recipe.name}-{hashlib.sha256(identity.encode()).hexdigest()[:8]}"
 
     @property
@@ -55,6 +61,8 @@ class Run:
         """The pretrained encoder under a new head, which `trained` changes in place."""
         if self.teacher:
             return self.teacher.base
+        if self.recipe.start:
+            return from_folder(self.recipe, self._model(self.recipe.start))
         encoder = str(self.recipe.encoder)
         beside = self.path.parent / encoder
         samples = (s for source in self.recipe.train for s in read_source(source, self.data))
@@ -68,7 +76,10 @@ class Run:
             shares = stream.shares * [source.path not in without for source in self.root.train]
             return replace(stream, shares=shares / shares.sum())
         base, seed = self.base, self.recipe.schedule.seed
-        return build_stream(self.recipe.train, self.data, base.tokenizer, base.settings, seed)
+        tutor = Opinions(self._model(self.recipe.tutor), self.runs) if self.recipe.tutor else None
+        return build_stream(
+            self.recipe.train, self.data, base.tokenizer, base.settings, seed, tutor=tutor
+        )
 
     def trained(self) -> Trainee:
         """Trains, resumes, or loads what an earlier call finished."""
@@ -104,6 +115,10 @@ class Run:
         lessons = prepare_lessons(teacher.network, self.stream, teacher.settings, batch)
         keep_tensors(lessons._asdict(), kept)
         return lessons
+
+    def _model(self, name: str) -> Path:
+        beside = self.path.parent / name
+        return locate(beside if beside.is_dir() else name)
 
 
 def _sizes(sources: Sequence[Source], data: Path) -> list[tuple[str, int]]:

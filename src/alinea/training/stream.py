@@ -19,10 +19,13 @@ from alinea.training.recipe import Source
 from alinea.windows import INSIDE_A_TOKEN, Ints, WindowSettings, tokenize
 
 NO_LABEL = -1
-BREAK, SENTENCE = 1, 2
+BREAK, SENTENCE, TARGET = 1, 2, 3
 """Columns of `Stream.rows`, after the token ids."""
+COLUMNS, CERTAIN = 4, 10_000
 
 Rows = NDArray[np.int32]
+Tutor = Callable[[str], NDArray[np.float64]]
+"""Gives the probability at each gap of a text."""
 Mapper = Callable[[Callable[[list[Sample]], Rows], Iterable[list[Sample]]], Iterable[Rows]]
 
 # A short text is filled up with separators, so the model has to meet runs of them.
@@ -36,6 +39,7 @@ class Stream:
     """For each token: its id, whether a paragraph starts at it, and whether a sentence does.
 
     The first label is given at gaps, and the second at the word gaps of unpunctuated text.
+    Where a tutor has a say, the last column is the first label's target, from 0 to `CERTAIN`.
     """
     bounds: Ints
     """Where each source's tokens start, and where the last one's end."""
@@ -62,14 +66,15 @@ def build_stream(
     settings: WindowSettings,
     seed: int,
     mapper: Mapper = map,
+    tutor: Tutor | None = None,
 ) -> Stream:
     """`mapper` may be a process pool's, which pays on a machine with many cores."""
     parts = []
     for source in sources:
         samples = read_source(source, folder, seed)
         jobs = iter(lambda: list(islice(samples, _DOCUMENTS_A_JOB)), [])  # noqa: B023
-        encode = partial(_encode, tokenizer, settings, source.unpunctuated, seed)
-        rows = np.concatenate([np.empty((0, 3), np.int32), *mapper(encode, jobs)])
+        encode = partial(_encode, tokenizer, settings, source, seed, tutor)
+        rows = np.concatenate([np.empty((0, COLUMNS), np.int32), *mapper(encode, jobs)])
         if not (rows[:, BREAK] == 1).any():
             raise InputError(f"{folder / source.path}: holds no paragraph breaks to learn from")
         parts.append(rows)
@@ -83,9 +88,14 @@ def join_parts(parts: Sequence[Rows], sources: Sequence[Source]) -> Stream:
 
 
 def _encode(
-    tokenizer: Tokenizer, settings: WindowSettings, strip: bool, seed: int, samples: list[Sample]
+    tokenizer: Tokenizer,
+    settings: WindowSettings,
+    source: Source,
+    seed: int,
+    tutor: Tutor | None,
+    samples: list[Sample],
 ) -> Rows:
-    documents, separator_id = [], settings.separator_id
+    documents, separator_id, strip = [], settings.separator_id, source.unpunctuated
     for sample in samples:
         random = Random(f"{seed} {sample.id} {strip}")
         text, breaks, sentence_starts = present(sample, strip, random)
@@ -96,10 +106,14 @@ def _encode(
             tokenizer, text, sentences, gaps, separator_id, settings.marker_id
         )
         fill = random.randrange(_LONGEST_FILL) if random.random() < _FILLED_SHARE else 0
-        rows = np.full((len(ids) + fill, 3), NO_LABEL, np.int32)
+        rows = np.full((len(ids) + fill, COLUMNS), NO_LABEL, np.int32)
         rows[:, 0] = np.append(ids, np.full(fill, separator_id))
         usable = positions != INSIDE_A_TOKEN
-        rows[positions[usable], BREAK] = np.isin(gaps, list(breaks))[usable]
+        chosen = np.isin(gaps, list(breaks))
+        rows[positions[usable], BREAK] = chosen[usable]
+        if tutor and source.taught:
+            targets = source.taught * tutor(text) + (1 - source.taught) * chosen
+            rows[positions[usable], TARGET] = np.rint(CERTAIN * targets[usable])
         if strip:
             usable &= np.isin(gaps, words)
             rows[positions[usable], SENTENCE] = np.isin(gaps, list(sentence_starts))[usable]

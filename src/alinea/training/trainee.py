@@ -2,14 +2,24 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import cast
 
 import torch
 from tokenizers import Tokenizer
-from transformers import AutoModel, AutoTokenizer, PreTrainedModel, PreTrainedTokenizerBase
+from transformers import (
+    AutoConfig,
+    AutoModel,
+    AutoTokenizer,
+    PreTrainedModel,
+    PreTrainedTokenizerBase,
+)
 from transformers.utils import logging
 
 from alinea.errors import InputError, ModelError
+from alinea.models.folder import TOKENIZER, WEIGHTS, read_info
+from alinea.models.locate import runnable
+from alinea.models.weights import read_layout, read_weights
 from alinea.training import vocabulary
 from alinea.training.funnel import Funnel
 from alinea.training.network import Network, Pretrained, layers_of
@@ -65,27 +75,49 @@ def from_encoder(recipe: Recipe, encoder: str, texts: Iterable[str]) -> Trainee:
     if recipe.layers:
         del layers_of(model)[recipe.layers :]
         model.config.num_hidden_layers = len(layers_of(model))
-    model.get_input_embeddings().requires_grad_(not recipe.frozen_embeddings)
-    for module in model.modules():
-        if isinstance(module, torch.nn.Dropout) and not recipe.dropout:
-            module.p = 0
     return around(model, tokenizer, recipe, special_ids)
+
+
+def from_folder(recipe: Recipe, folder: Path) -> Trainee:
+    """A model folder's network, as it was but for what quantising lost."""
+    layout, stored = read_layout(folder), read_info(folder).windows
+    weights = read_weights(runnable(folder) / WEIGHTS, layout.slots)
+    tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+    if "funnel" in layout.architecture:
+        shape = Shape(**layout.architecture["funnel"])
+        funnel = Funnel(shape, len(weights["encoder.embedding.weight"]))
+        funnel.embedding.requires_grad_(not recipe.frozen_embeddings)
+        network = Network(funnel, shape.width)
+    else:
+        config = AutoConfig.for_model(**layout.architecture["transformers"])
+        network = _network(AutoModel.from_config(config, dtype=torch.float32), recipe)
+    tensors = {name: torch.from_numpy(array) for name, array in weights.items()}
+    network.load_state_dict(tensors, strict=False)
+    settings = replace(stored, size=recipe.window, margin=recipe.margin)
+    return Trainee(network, tokenizer, settings, settings.opener_id)
 
 
 def around(
     model: PreTrainedModel, tokenizer: Tokenizer, recipe: Recipe, special_ids: list[int]
 ) -> Trainee:
     """`special_ids` are those of the opening, separating and masking tokens."""
-    torch.manual_seed(recipe.schedule.seed)
-    opener_id, separator_id, mask_id = special_ids
-    if recipe.frozen_layers >= (depth := len(layers_of(model))):
-        raise InputError(f"the encoder has only {depth} layers; freeze fewer")
-    encoder = Pretrained(model, recipe.lora_rank, recipe.frozen_layers)
-    network = Network(encoder, model.config.hidden_size)
+    network, (opener_id, separator_id, mask_id) = _network(model, recipe), special_ids
     marker_id = mask_id if recipe.markers else None
     settings = WindowSettings(recipe.window, recipe.margin, 1, opener_id, separator_id, marker_id)
     # A hidden token must not look like a gap.
     return Trainee(network, tokenizer, settings, opener_id if recipe.markers else mask_id)
+
+
+def _network(model: PreTrainedModel, recipe: Recipe) -> Network:
+    if recipe.frozen_layers >= (depth := len(layers_of(model))):
+        raise InputError(f"the encoder has only {depth} layers; freeze fewer")
+    model.get_input_embeddings().requires_grad_(not recipe.frozen_embeddings)
+    for module in model.modules():
+        if isinstance(module, torch.nn.Dropout) and not recipe.dropout:
+            module.p = 0
+    torch.manual_seed(recipe.schedule.seed)
+    encoder = Pretrained(model, recipe.lora_rank, recipe.frozen_layers)
+    return Network(encoder, model.config.hidden_size)
 
 
 def from_teacher(recipe: Recipe, shape: Shape, teacher: Trainee) -> Trainee:
