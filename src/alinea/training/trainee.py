@@ -75,6 +75,8 @@ def from_encoder(recipe: Recipe, encoder: str, texts: Iterable[str]) -> Trainee:
     if recipe.layers:
         del layers_of(model)[recipe.layers :]
         model.config.num_hidden_layers = len(layers_of(model))
+        if kinds := getattr(model.config, "layer_types", None):
+            model.config.layer_types = kinds[: recipe.layers]
     return around(model, tokenizer, recipe, special_ids)
 
 
