@@ -1,5 +1,6 @@
 """Fits a model to one writer's manner, and checks on text held back that it gained."""
 
+import math
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -8,6 +9,7 @@ from os import PathLike
 from pathlib import Path
 
 from alinea.corpus import Sample
+from alinea.decode import Calibration
 from alinea.errors import InputError
 from alinea.evaluation.calibration import Outcome, Trial
 from alinea.evaluation.cases import present
@@ -23,7 +25,7 @@ WORDS_TO_FINE_TUNE = 5000
 
 _HELD_BACK_ONE_IN = 4
 _PARAGRAPHS_A_PIECE = 30
-_PIECES_TO_FIT_ON = 24
+_WORDS_A_TRIAL = 20_000  # More would tell little, and a large model reads four trials.
 
 
 @dataclass(frozen=True)
@@ -41,8 +43,9 @@ def adapt(
     samples: Iterable[Sample], out: Path, model: str | PathLike[str] | None = None
 ) -> Adaptation:
     pieces = list(_pieces(list(samples)))
-    held_back = pieces[_HELD_BACK_ONE_IN // 2 :: _HELD_BACK_ONE_IN]
-    shown = [p for i, p in enumerate(pieces) if i % _HELD_BACK_ONE_IN != _HELD_BACK_ONE_IN // 2]
+    held_back = _thinned(pieces[_HELD_BACK_ONE_IN // 2 :: _HELD_BACK_ONE_IN])
+    withheld = set(map(id, held_back))
+    shown = [piece for piece in pieces if id(piece) not in withheld]
     text = join(paragraph for piece in shown for paragraph in piece.paragraphs)
     original = Chooser(model).choose(text, None)
     if original is None:
@@ -52,25 +55,20 @@ def adapt(
 
     with replacing(out) as folder:
         _copy(original.folder, folder)
-        segmenter, calibration = Segmenter(original.folder), original.info.calibration
-        check = _trial(segmenter, held_back)
-        method, after = None, (before := check.outcome(calibration))
-        fitted = fit_manner(
-            calibration, _trial(segmenter, shown[:: len(shown) // _PIECES_TO_FIT_ON + 1])
-        )
-        if (outcome := check.outcome(fitted)).f1 > after.f1:
-            method, after, calibration = "threshold and length prior", outcome, fitted
+        usual = calibration = original.info.calibration
+        check, fitted = _fitted(original.folder, usual, shown, held_back)
+        method, after = None, (before := check.outcome(usual))
+        if _beats(outcome := check.outcome(fitted), after, before):
+            method, after, calibration = "thresholds and length prior", outcome, fitted
 
         if enough_to_tune and can_tune:
             from alinea.training.tuning import fine_tune
 
             tuned = folder.with_name("tuned")
             fine_tune(original.folder, shown, tuned)
-            # Its scores on what it was tuned on say nothing of a threshold, so that one stays.
-            lengths = replace(original.info.calibration, wall_words=fitted.wall_words)
-            outcome = _trial(Segmenter(tuned), held_back).outcome(lengths)
-            if outcome.f1 > after.f1:
-                method, after, calibration = "fine-tuning", outcome, lengths
+            check, fitted = _fitted(tuned, usual, shown, held_back)
+            if _beats(outcome := check.outcome(fitted), after, before):
+                method, after, calibration = "fine-tuning", outcome, fitted
                 _copy(tuned, folder)
 
         info = replace(original.info, name=out.resolve().name, calibration=calibration)
@@ -94,8 +92,25 @@ def _pieces(samples: Sequence[Sample]) -> Iterator[Sample]:
             yield replace(sample, id=f"{sample.id}:{start}", paragraphs=paragraphs)
 
 
-def _trial(segmenter: Segmenter, samples: Sequence[Sample]) -> Trial:
-    return Trial(segmenter, [present(sample) for sample in samples])
+def _thinned(pieces: Sequence[Sample]) -> Sequence[Sample]:
+    """Evenly spread pieces, of no more words than a trial needs."""
+    words = sum(count_words(paragraph) for piece in pieces for paragraph in piece.paragraphs)
+    count = min(math.ceil(len(pieces) * _WORDS_A_TRIAL / max(words, 1)), len(pieces))
+    return [pieces[index * len(pieces) // count] for index in range(count)]
+
+
+def _fitted(
+    model: Path, usual: Calibration, shown: Sequence[Sample], held_back: Sequence[Sample]
+) -> tuple[Trial, Calibration]:
+    """The model's reading of the held-back text, and settings fitted without that text."""
+    segmenter = Segmenter(model)
+    check, lesson = (Trial(segmenter, [*map(present, p)]) for p in (held_back, _thinned(shown)))
+    return check, fit_manner(usual, lesson)
+
+
+def _beats(new: Outcome, best: Outcome, original: Outcome) -> bool:
+    """F1 alone is mostly dialogue, and a writer's manner shows in the narrative."""
+    return new.f1 >= original.f1 and new.f1 + new.narrative_f1 > best.f1 + best.narrative_f1
 
 
 def _copy(source: Path, target: Path) -> None:

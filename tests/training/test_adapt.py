@@ -5,6 +5,10 @@ from alinea import InputError, Segmenter
 from alinea import adapt as adapting
 from alinea.cli.main import main
 from alinea.corpus import Sample
+from alinea.decode import Calibration
+from alinea.evaluation.calibration import Trial
+from alinea.evaluation.cases import present
+from alinea.manner import fit_manner
 
 
 def only_at_later(paragraphs):
@@ -36,7 +40,7 @@ def test_a_model_that_gains_nothing_is_handed_back_unchanged(train, tmp_path, ca
 def test_a_few_pages_move_the_threshold(tmp_path, wall):
     one_a_sentence = wall.replace(". ", ".\n").split("\n")
     result = adapting.adapt([Sample("pages", one_a_sentence)], tmp_path / "mine")
-    assert result.method == "threshold and length prior"
+    assert result.method == "thresholds and length prior"
     assert len(Segmenter(tmp_path / "mine").split(wall)) > len(Segmenter().split(wall))
 
 
@@ -44,3 +48,13 @@ def test_too_little_text_is_refused(tmp_path):
     with pytest.raises(InputError, match="at least 16 paragraphs"):
         adapting.adapt([Sample("x", ["One.", "Two."])], tmp_path / "mine")
     assert not any(tmp_path.iterdir())
+
+
+def test_a_habit_around_speech_leaves_the_narrative_alone(wall):
+    speech = ["“Go home.”", "“I will not.”", "“Then stay.”"]
+    pages = [part for p in Segmenter().split(wall) for part in (p.text, " ".join(speech * 2))]
+    cases = [present(Sample("pages", pages))]
+    usual = Calibration()
+    narrative, _, _, between_speeches = fit_manner(usual, Trial(Segmenter(), cases)).thresholds
+    assert between_speeches > usual.threshold + 0.3
+    assert narrative < usual.threshold + 0.1

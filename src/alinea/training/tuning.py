@@ -18,7 +18,7 @@ from alinea.training.recipe import Recipe, Schedule, Source
 from alinea.training.stream import build_stream
 from alinea.training.trainee import from_folder
 
-_EPOCHS, _MINUTES, _BATCH = 4, 9, 2
+_EPOCHS, _MINUTES, _BATCH = 2, 8, 2
 _FUNNEL_RATE, _LOW_RANK_RATE, _RANK = 1e-4, 3e-4, 8
 _LAYERS = 6  # Of a deeper encoder, only the top is tuned, so that more of the text is seen in time.
 # A little unpunctuated text keeps the model from forgetting it.
