@@ -49,7 +49,9 @@ def workshop(tmp_path_factory):
     tiny.write_corpus(folder / "train.jsonl", 60)
     tiny.write_corpus(folder / "dev.jsonl", 5, seed=1)
     (folder / "teacher.toml").write_text(TEACHER)
-    (folder / "marked.toml").write_text(TEACHER.replace("window", "markers = true\nwindow"))
+    (folder / "marked.toml").write_text(
+        TEACHER.replace("window", "markers = true\nquantisation = 'tokens'\nwindow")
+    )
     (folder / "student.toml").write_text(STUDENT)
     return folder
 

@@ -31,21 +31,21 @@ from alinea.models.weights import (
 from alinea.training.bert import streamlined
 from alinea.training.funnel import Funnel
 from alinea.training.network import LowRank, Network, Pretrained
+from alinea.training.recipe import Quantisation
 from alinea.windows import WindowSettings
 
 _RUNTIME_OPS = "com.microsoft"
 
 
-def export(network: Network, settings: WindowSettings, form: Form, folder: Path) -> None:
-    """`form` is that of the linear layers."""
+def export(network: Network, settings: WindowSettings, how: Quantisation, folder: Path) -> None:
     encoder = network.encoder
     if isinstance(encoder, Funnel):
         architecture = {"funnel": asdict(encoder.shape)}
     else:
         assert isinstance(encoder, Pretrained)
         architecture = {"transformers": encoder.model.config.to_diff_dict()}
-    model = _trace(network, settings)
-    slots = _move_weights_out(model.graph, form)
+    model = _trace(network, settings, _ScaledByToken if how == "tokens" else torch.nn.Linear)
+    slots = _move_weights_out(model.graph, Form.BLOCKS if how == "blocks" else Form.COLUMNS)
     _drop_nan_guards(model.graph)
     if all(opset.domain != _RUNTIME_OPS for opset in model.opset_import):
         model.opset_import.append(helper.make_opsetid(_RUNTIME_OPS, 1))
@@ -77,13 +77,25 @@ def keep_only_delta(network: Network, repository: str, folder: Path) -> None:
     (folder / WEIGHTS).unlink()
 
 
-def _trace(network: Network, settings: WindowSettings) -> onnx.ModelProto:
+class _ScaledByToken(torch.nn.Linear):
+    """The runtime has one scale for all its input, and a few tokens' states are 1,000 times the
+    others'. So each token is brought to the same size for the product."""
+
+    def forward(self, states: torch.Tensor) -> torch.Tensor:
+        peaks = states.abs().amax(-1, keepdim=True) + 1e-6
+        product = torch.nn.functional.linear(states / peaks, self.weight) * peaks
+        return product if self.bias is None else product + self.bias
+
+
+def _trace(
+    network: Network, settings: WindowSettings, linear: type[torch.nn.Linear]
+) -> onnx.ModelProto:
     plain = copy.deepcopy(network).cpu().eval()
-    for name, module in list(plain.named_modules()):
+    for name, module in list(plain.encoder.named_modules()):
         vars(module).pop("forward", None)  # A compiled layer still points at the original.
-        if isinstance(module, LowRank):
+        if isinstance(module, LowRank | torch.nn.Linear):
             outputs, inputs = module.weight.shape
-            plain.set_submodule(name, torch.nn.Linear(inputs, outputs, module.bias is not None))
+            plain.encoder.set_submodule(name, linear(inputs, outputs, module.bias is not None))
     example = torch.full((1, settings.size), settings.separator_id), torch.tensor([1, 2])
     traced = BytesIO()
     with warnings.catch_warnings(action="ignore"):

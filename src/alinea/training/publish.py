@@ -9,7 +9,6 @@ from alinea.evaluation.calibration import Outcome, Trial, calibrate
 from alinea.evaluation.cases import Setting, present
 from alinea.models.card import write_card
 from alinea.models.folder import TOKENIZER, ModelInfo, replacing, write_info
-from alinea.models.weights import Form
 from alinea.segmenter import Segmenter
 from alinea.training.export import export, keep_only_delta
 from alinea.training.run import Run
@@ -23,8 +22,12 @@ def publish(run: Run, out: Path, delta: bool = False) -> dict[str, Outcome]:
     with replacing(out) as folder:
         trainee, root = run.trained(), run.root
         info = ModelInfo(run.recipe.name, root.languages, trainee.settings, Calibration())
-        form = Form.COLUMNS if run.teacher else Form(root.quantisation)
-        export(trainee.network, trainee.settings, form, folder)
+        export(
+            trainee.network,
+            trainee.settings,
+            "columns" if run.teacher else root.quantisation,
+            folder,
+        )
         if delta:
             keep_only_delta(trainee.network, str(root.encoder), folder)
         trainee.tokenizer.save(str(folder / TOKENIZER), pretty=False)

@@ -16,6 +16,8 @@ _Settings = TypeVar("_Settings")
 _Share = Annotated[float, Field(ge=0, lt=1)]
 
 LossName = Literal["cross-entropy", "weighted", "focal", "dice", "anchor"]
+Quantisation = Literal["blocks", "tokens", "columns"]
+"""From the most exact to the fastest: the states get a scale a block, a token, or a window."""
 
 
 class Strict:
@@ -117,8 +119,8 @@ class Recipe(Strict):
     frozen_layers: NonNegativeInt = 0
     """The lower layers that are not trained. They leave the embeddings frozen too."""
     dropout: bool = True
-    quantisation: Literal["blocks", "columns"] = "blocks"
-    """`columns` is faster, but some encoders lose accuracy by it. A student always takes it."""
+    quantisation: Quantisation = "blocks"
+    """A student always takes `columns`."""
     lora_rank: PositiveInt | None = None
     vocabulary: PositiveInt | None = None
     """Prune a Unigram vocabulary to this many tokens."""
