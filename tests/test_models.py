@@ -3,15 +3,19 @@
 import json
 import shutil
 import warnings
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from alinea import LanguageWarning, ModelError, OptionError, Segmenter
+from alinea.blocks import Block
 from alinea.language import detect
 from alinea.models import runtime
-from alinea.models.folder import FORMAT_VERSION
+from alinea.models.folder import FORMAT_VERSION, read_info, write_info
 from alinea.models.locate import BUNDLED
+from alinea.scripts import unpunctuated
 
 GERMAN = (
     "Am Morgen lag der Nebel so dicht über dem Fluss, dass die Fähre nicht ablegen konnte. Wir"
@@ -85,6 +89,19 @@ def test_a_folder_of_each_format_still_opens(version):
     folder = Path(__file__).with_name("stored") / f"format-{version}"
     paragraphs = ["Later saw a boat. She kept the lamp.", "Meanwhile lost the road. It saw a door."]
     assert [p.text for p in Segmenter(folder).split(" ".join(paragraphs))] == paragraphs
+
+
+def test_fast_has_its_share_at_word_gaps_only(folder, wall):
+    def log_odds(model):
+        ((gaps,),) = (scored.gaps for scored in Segmenter(model).score([[Block(text)]]))
+        return gaps.log_odds, gaps.between_words
+
+    text = f"It rained. She rose. {unpunctuated(wall[:900])}"
+    (alone, between_words), (fast, _) = log_odds(folder), log_odds("fast")
+    write_info(folder, replace(read_info(folder), share_of_fast=0.25))
+    assert between_words.any() and not between_words.all()
+    expected = np.where(between_words, 0.75 * alone + 0.25 * fast, alone)
+    assert log_odds(folder)[0] == pytest.approx(expected, abs=1e-5)
 
 
 def test_a_hub_id_is_fetched_into_the_cache(folder, tmp_path, monkeypatch):

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from alinea.blocks import Block, Break, Kind, Progress
 from alinea.decode import NEVER, Calibration, ScoredGaps, decode
 from alinea.gaps import run_on_gaps, sentence_gaps
-from alinea.models.choice import Chooser
+from alinea.models.choice import ENGLISH, Chooser
+from alinea.models.runtime import Model
 from alinea.options import Options
 from alinea.scripts import joiner
 from alinea.windows import frame, plan, tokenize
@@ -28,11 +29,20 @@ class Scored(NamedTuple):
         return decode(self.blocks, self.gaps, self.calibration, options)
 
 
+class _Reading(NamedTuple):
+    """One window, under way."""
+
+    gaps: NDArray[np.intp]
+    log_odds: Future[NDArray[np.float32]]
+    share: float
+    """Its say at those gaps, against that of the readings before it."""
+
+
 class _Pending(NamedTuple):
     scored: Scored
     log_odds: NDArray[np.float64]
     """All the document's gaps. Each block's `ScoredGaps` holds a view of its own part."""
-    windows: list[tuple[NDArray[np.intp], Future[NDArray[np.float32]]]]
+    windows: list[_Reading]
 
 
 def score_documents(
@@ -92,24 +102,28 @@ def _start(
     if model is None:
         return _Pending(Scored(blocks, views, Calibration(), openings), log_odds, [])
 
-    settings = model.info.windows
-    ids, positions = tokenize(
-        model.tokenizer, flat, cuts, gaps, settings.separator_id, settings.marker_id
-    )
-    order = np.argsort(positions, kind="stable")
-    ordered, windows = positions[order], []
-    for window in plan(len(ids), settings):
-        first, last = ordered.searchsorted([window.first, window.last])
-        if first < last:
-            framed = frame(ids[None, window.start : window.end], settings)
-            future = pool.submit(model.score, framed, ordered[first:last] - window.start + 1)
-            windows.append((order[first:last], future))
+    def read(reader: Model, wanted: NDArray[np.intp], share: float) -> Iterator[_Reading]:
+        settings = reader.info.windows
+        special_ids = settings.separator_id, settings.marker_id
+        ids, positions = tokenize(reader.tokenizer, flat, cuts, gaps, *special_ids)
+        order = wanted[np.argsort(positions[wanted], kind="stable")]
+        ordered = positions[order]
+        for window in plan(len(ids), settings):
+            first, last = ordered.searchsorted([window.first, window.last])
+            if first < last:
+                framed = frame(ids[None, window.start : window.end], settings)
+                future = pool.submit(reader.score, framed, ordered[first:last] - window.start + 1)
+                yield _Reading(order[first:last], future, share)
+
+    windows = list(read(model, np.arange(len(gaps)), 1.0))
+    if (share := model.info.share_of_fast) and len(cuts) < len(gaps):
+        windows += read(chooser.bundled(ENGLISH), np.flatnonzero(~np.isin(gaps, cuts)), share)
     return _Pending(Scored(blocks, views, model.info.calibration, openings), log_odds, windows)
 
 
 def _finish(pending: _Pending, progress: Progress | None) -> Scored:
-    for done, (gaps, future) in enumerate(pending.windows, 1):
-        pending.log_odds[gaps] = future.result()
+    for done, (gaps, future, share) in enumerate(pending.windows, 1):
+        pending.log_odds[gaps] = (1 - share) * pending.log_odds[gaps] + share * future.result()
         if progress:
             progress(done, len(pending.windows))
     return pending.scored

@@ -33,7 +33,7 @@ class Chooser:
             )
             return None
         is_english = guess.language == "en" or (guess.language is None and _mostly_ascii(text))
-        model = self._named or self._load(ENGLISH if is_english else OTHERS)
+        model = self._named or self.bundled(ENGLISH if is_english else OTHERS)
         if guess.language and guess.language not in model.info.languages:
             self._say(
                 f"the model {model.info.name} was trained on {', '.join(model.info.languages)},"
@@ -41,7 +41,7 @@ class Chooser:
             )
         return model
 
-    def _load(self, name: str) -> Model:
+    def bundled(self, name: str) -> Model:
         with self._lock:
             if name not in self._bundled:
                 self._bundled[name] = Model(locate(name), self._device)

@@ -24,6 +24,8 @@ class ModelInfo:
     languages: tuple[str, ...]
     windows: WindowSettings
     calibration: Calibration
+    share_of_fast: float = 0.0
+    """How much of the log-odds at a word gap is that of the bundled English model."""
 
 
 def read_info(folder: Path) -> ModelInfo:
@@ -37,6 +39,7 @@ def read_info(folder: Path) -> ModelInfo:
             tuple(stored["languages"]),
             WindowSettings(**stored["windows"]),
             replace(calibration, dialogue_thresholds=tuple(calibration.dialogue_thresholds)),
+            float(stored.get("share_of_fast", 0)),
         )
     except FileNotFoundError:
         raise ModelError(f"{folder}: not a model folder, as it has no {INFO}") from None

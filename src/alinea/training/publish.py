@@ -21,7 +21,13 @@ def publish(run: Run, out: Path, delta: bool = False) -> dict[str, Outcome]:
         raise OptionError("--delta needs a recipe with lora_rank and an encoder")
     with replacing(out) as folder:
         trainee, root = run.trained(), run.root
-        info = ModelInfo(run.recipe.name, root.languages, trainee.settings, Calibration())
+        info = ModelInfo(
+            run.recipe.name,
+            root.languages,
+            trainee.settings,
+            Calibration(),
+            run.recipe.share_of_fast,
+        )
         export(
             trainee.network,
             trainee.settings,

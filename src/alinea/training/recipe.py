@@ -127,6 +127,8 @@ class Recipe(Strict):
     languages: tuple[str, ...] = ("en",)
     markers: bool = False
     """Put the encoder's mask token at each sentence gap."""
+    share_of_fast: _Share = 0.0
+    """The say that `fast` has at word gaps, once the model is in use."""
     window: PositiveInt = 512
     margin: NonNegativeInt = 64
     schedule: Schedule = Schedule()
