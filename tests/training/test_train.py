@@ -15,7 +15,7 @@ from alinea.models.runtime import Model
 from alinea.training import loop, vocabulary
 from alinea.training.augment import british, present
 from alinea.training.objective import Objective
-from alinea.training.recipe import read_recipe
+from alinea.training.recipe import Recipe, read_recipe
 from alinea.training.run import Run
 from alinea.training.stream import BREAK, CERTAIN, TARGET
 from alinea.training.trainee import from_folder
@@ -42,6 +42,19 @@ def test_the_quantised_graph_agrees_with_torch(train, workshop, name, length):
     for network in (run.trained().network, from_folder(run.recipe, train(name)).network):
         expected = network.cpu().eval()(torch.tensor(ids), torch.tensor(positions)).detach()
         assert np.abs(model.score(ids, positions) - expected.numpy()).mean() < 0.15
+
+
+def test_coarse_embeddings_keep_fifteen_levels_and_the_breaks(train, workshop):
+    (workshop / "coarse.toml").write_text(
+        f"name = 'coarse'\nstart = '{train('student')}'\ncoarse_embeddings = true\n"
+        "window = 64\nmargin = 8\nschedule.steps = 1\n"
+        "train = [{ path = 'dev.jsonl' }]\ndev = [{ path = 'dev.jsonl' }]"
+    )
+    table = from_folder(Recipe(""), train("coarse")).network.encoder.embedding.weight
+    assert max(len(row.unique()) for row in table) <= 15
+    (paragraphs,) = tiny.documents(1, seed=7)
+    found = Segmenter(train("coarse")).split(" ".join(paragraphs), language="en")
+    assert [paragraph.text for paragraph in found] == paragraphs
 
 
 def test_markers_stand_at_the_same_places_in_training_and_in_use(train, workshop, monkeypatch):

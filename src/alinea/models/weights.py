@@ -27,6 +27,8 @@ class Form(StrEnum):
     FLOAT = "float"
     ROWS = "rows"
     """An embedding table, with a scale for each row. 6 bits are as good as 8, and zip smaller."""
+    COARSE_ROWS = "coarse rows"
+    """The same with 4 bits, which zip to two thirds of that."""
     COLUMNS = "columns"
     """A linear layer, transposed, with a scale for each output. It has 7 bits, because without
     VNNI the sums of 8-bit products overflow."""
@@ -82,7 +84,7 @@ def pack(weights: Array, form: Form) -> list[Array]:
     if form is Form.FLOAT:
         return [weights.astype(np.float32)]
     groups = weights.reshape(len(weights), -1, BLOCK) if form is Form.BLOCKS else weights
-    largest = {Form.ROWS: 31, Form.COLUMNS: 63, Form.BLOCKS: 127}[form]
+    largest = {Form.ROWS: 31, Form.COARSE_ROWS: 7, Form.COLUMNS: 63, Form.BLOCKS: 127}[form]
     scales = (np.abs(groups).max(-1, keepdims=True).clip(1e-12) / largest).astype(np.float32)
     integers = np.rint(groups / scales)
     if form is Form.BLOCKS:
@@ -127,7 +129,7 @@ def read_weights(path: Path, slots: list[Slot]) -> dict[str, Array]:
             values = (values.astype(np.float32) - 128) * scales[0][..., None]
         elif slot.form is Form.COLUMNS:
             values = (values * scales[0]).T
-        elif slot.form is Form.ROWS:
+        elif scales:
             values = values * scales[0]
         tensors[slot.name] = np.ascontiguousarray(values).reshape(slot.shape)
     return tensors

@@ -31,13 +31,14 @@ from alinea.models.weights import (
 from alinea.training.bert import streamlined
 from alinea.training.funnel import Funnel
 from alinea.training.network import LowRank, Network, Pretrained
-from alinea.training.recipe import Quantisation
+from alinea.training.recipe import Recipe
 from alinea.windows import WindowSettings
 
 _RUNTIME_OPS = "com.microsoft"
 
 
-def export(network: Network, settings: WindowSettings, how: Quantisation, folder: Path) -> None:
+def export(network: Network, settings: WindowSettings, recipe: Recipe, folder: Path) -> None:
+    how = "columns" if recipe.student else recipe.quantisation
     encoder = network.encoder
     if isinstance(encoder, Funnel):
         architecture = {"funnel": asdict(encoder.shape)}
@@ -45,7 +46,9 @@ def export(network: Network, settings: WindowSettings, how: Quantisation, folder
         assert isinstance(encoder, Pretrained)
         architecture = {"transformers": encoder.model.config.to_diff_dict()}
     model = _trace(network, settings, _ScaledByToken if how == "tokens" else torch.nn.Linear)
-    slots = _move_weights_out(model.graph, Form.BLOCKS if how == "blocks" else Form.COLUMNS)
+    slots = _move_weights_out(
+        model.graph, Form.BLOCKS if how == "blocks" else Form.COLUMNS, recipe.coarse_embeddings
+    )
     _drop_nan_guards(model.graph)
     if all(opset.domain != _RUNTIME_OPS for opset in model.opset_import):
         model.opset_import.append(helper.make_opsetid(_RUNTIME_OPS, 1))
@@ -117,7 +120,7 @@ def _trace(
     return model
 
 
-def _move_weights_out(graph: onnx.GraphProto, linear_form: Form) -> list[Slot]:
+def _move_weights_out(graph: onnx.GraphProto, linear_form: Form, coarse: bool) -> list[Slot]:
     shapes = {tensor.name: tuple(tensor.dims) for tensor in graph.initializer}
     uses = [name for node in graph.node for name in node.input if name in shapes]
     matrices = {name for name, shape in shapes.items() if len(shape) == 2 and uses.count(name) == 1}
@@ -125,7 +128,8 @@ def _move_weights_out(graph: onnx.GraphProto, linear_form: Form) -> list[Slot]:
     forms, nodes = dict.fromkeys(shapes, Form.FLOAT), []
     for node in graph.node:
         if node.op_type == "Gather" and (name := node.input[0]) in matrices:
-            forms[name] = Form.ROWS
+            is_tokens = shapes[name] == max(shapes.values())
+            forms[name] = Form.COARSE_ROWS if coarse and is_tokens else Form.ROWS
             nodes += _look_up(name, node.input[1], node.output[0])
         elif (
             node.op_type == "MatMul"

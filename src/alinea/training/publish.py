@@ -28,12 +28,7 @@ def publish(run: Run, out: Path, delta: bool = False) -> dict[str, Outcome]:
             Calibration(),
             run.recipe.share_of_fast,
         )
-        export(
-            trainee.network,
-            trainee.settings,
-            "columns" if run.teacher else root.quantisation,
-            folder,
-        )
+        export(trainee.network, trainee.settings, run.recipe, folder)
         if delta:
             keep_only_delta(trainee.network, str(root.encoder), folder)
         trainee.tokenizer.save(str(folder / TOKENIZER), pretty=False)

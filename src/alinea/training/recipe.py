@@ -16,8 +16,6 @@ _Settings = TypeVar("_Settings")
 _Share = Annotated[float, Field(ge=0, lt=1)]
 
 LossName = Literal["cross-entropy", "weighted", "focal", "dice", "anchor"]
-Quantisation = Literal["blocks", "tokens", "columns"]
-"""From the most exact to the fastest: the states get a scale a block, a token, or a window."""
 
 
 class Strict:
@@ -119,8 +117,10 @@ class Recipe(Strict):
     frozen_layers: NonNegativeInt = 0
     """The lower layers that are not trained. They leave the embeddings frozen too."""
     dropout: bool = True
-    quantisation: Quantisation = "blocks"
-    """A student always takes `columns`."""
+    quantisation: Literal["blocks", "tokens", "columns"] = "blocks"
+    """The states get a scale a block, a token, or a window. A student always takes the last."""
+    coarse_embeddings: bool = False
+    """Store the token embeddings in 4 bits, not 6."""
     lora_rank: PositiveInt | None = None
     vocabulary: PositiveInt | None = None
     """Prune a Unigram vocabulary to this many tokens."""
