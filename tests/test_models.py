@@ -73,6 +73,11 @@ def test_an_untrained_language_is_said_once():
     assert len(said) == 1
 
 
+def test_a_short_text_is_enough_to_tell_an_unknown_script():
+    assert not detect(KOREAN[:45]).known_script
+    assert detect("α + β = γ").known_script
+
+
 def test_an_unknown_script_is_left_whole_but_for_limits():
     with pytest.warns(LanguageWarning, match="script"):
         whole, limited = Segmenter().split(KOREAN), Segmenter().split(KOREAN, max_words=12)

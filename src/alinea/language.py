@@ -9,7 +9,7 @@ import pycld2
 from alinea.scripts import KANA, UNSPACED, UNSPACED_CHARACTER
 
 _SAMPLES, _SAMPLE_LENGTH = 8, 500
-_ENOUGH_LETTERS = 100
+_ENOUGH_LETTERS, _ENOUGH_FOR_A_SCRIPT = 100, 20
 _LETTERS = re.compile(r"[^\W\d_]+")
 _KNOWN_SCRIPT = re.compile(f"[A-Za-z\u00aa-\u024f\u0400-\u052f\u1e00-\u1eff{UNSPACED}]")
 
@@ -30,8 +30,11 @@ def detect(text: str) -> Guess:
     # A character says as much as three letters, so English terms and code do not outvote them.
     if 3 * (unspaced := len(UNSPACED_CHARACTER.findall(spaced))) > letters - unspaced:
         return Guess("ja" if 20 * len(KANA.findall(spaced)) > unspaced else "zh")
+    known_script = (
+        letters < _ENOUGH_FOR_A_SCRIPT or 2 * len(_KNOWN_SCRIPT.findall(spaced)) > letters
+    )
     if letters < _ENOUGH_LETTERS:
-        return Guess(None)
+        return Guess(None, known_script)
     reliable, _, ((_, code, _, _), *_) = pycld2.detect(spaced, isPlainText=True)
     language = code.split("-")[0] if reliable and code != "un" else None
-    return Guess(language, 2 * len(_KNOWN_SCRIPT.findall(spaced)) > letters)
+    return Guess(language, known_script)

@@ -18,8 +18,10 @@ def run(arguments: argparse.Namespace) -> int:
     samples = [sample for path in arguments.files for sample in read_corpus(path)]
     result = adapt(samples, arguments.output, arguments.model)
     print(f"On {result.held_back_paragraphs} paragraphs that were held back:")
+    has_narrative = result.before.narrative_f1 or result.after.narrative_f1
     for name, outcome in (("before", result.before), ("after", result.after)):
-        print(f"  {name:6}  F1 {outcome.f1:.3f}  narrative F1 {outcome.narrative_f1:.3f}")
+        narrative = f"  narrative F1 {outcome.narrative_f1:.3f}" if has_narrative else ""
+        print(f"  {name:6}  F1 {outcome.f1:.3f}{narrative}")
     if result.method:
         print(f"Adapted by {result.method}. Use it with --model {arguments.output}")
     else:

@@ -157,8 +157,13 @@ def read_recipe(path: Path) -> Recipe:
     recipe = checked(Recipe, read_toml(path), path)
     if sum(map(bool, (recipe.encoder, recipe.start, recipe.student))) != 1:
         raise InputError(f"{path}: give one of encoder, start and [student]")
+    if not recipe.encoder and (recipe.layers or recipe.markers or recipe.vocabulary):
+        raise InputError(f"{path}: layers, markers and vocabulary are only for an encoder")
+    if any(source.taught for source in recipe.dev):
+        raise InputError(f"{path}: a dev source cannot be taught")
     if bool(recipe.tutor) != any(source.taught for source in recipe.train):
-        raise InputError(f"{path}: a tutor and sources that are taught go together")
+        missing = "no source is taught" if recipe.tutor else "there is no tutor"
+        raise InputError(f"{path}: a tutor and taught sources go together, and {missing}")
     if not recipe.student and not (recipe.train and recipe.dev):
         raise InputError(f"{path}: give at least one [[train]] and one [[dev]] source")
     if recipe.student and (recipe.train or recipe.dev):

@@ -10,7 +10,7 @@ from pathlib import Path
 import safetensors.torch
 import torch
 
-from alinea.errors import InputError
+from alinea.errors import InputError, ModelError
 from alinea.models.folder import digest
 from alinea.models.locate import locate
 from alinea.training.device import best_device, compile_layers
@@ -118,7 +118,12 @@ class Run:
 
     def _model(self, name: str) -> Path:
         beside = self.path.parent / name
-        return locate(beside if beside.is_dir() else name)
+        if beside.is_dir():
+            return beside
+        try:
+            return locate(name)
+        except ModelError as error:
+            raise InputError(f"{self.path}: {error}") from error
 
 
 def _sizes(sources: Sequence[Source], data: Path) -> list[tuple[str, int]]:

@@ -92,6 +92,10 @@ def from_folder(recipe: Recipe, folder: Path) -> Trainee:
         network = Network(funnel, shape.width)
     else:
         config = AutoConfig.for_model(**layout.architecture["transformers"])
+        # RoBERTa numbers its positions from 2.
+        longest = config.max_position_embeddings - 2 * ("roberta" in config.model_type)
+        if recipe.window > longest:
+            raise InputError(f"{folder} reads at most {longest} tokens; lower the recipe's window")
         network = _network(AutoModel.from_config(config, dtype=torch.float32), recipe)
     tensors = {name: torch.from_numpy(array) for name, array in weights.items()}
     network.load_state_dict(tensors, strict=False)
