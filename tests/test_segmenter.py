@@ -78,7 +78,7 @@ def test_max_words_always_holds(segmenter, text, most):
 
 def test_a_wall_is_divided_where_a_writer_would(segmenter):
     openings = {" ".join(p.text.split()[:3]) for p in segmenter.split(WALL)}
-    assert {"The crossing took", "The lighthouse was", "We came in", '"And if I'} <= openings
+    assert {"The crossing took", "The lighthouse was", "I climbed the", '"And if I'} <= openings
     assert len(openings) < 22
 
 
