@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from statistics import fmean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from alinea.blocks import Block
 from alinea.decode import Calibration, decode
@@ -64,8 +64,11 @@ def _climb(
 ) -> Calibration:
     """Walks each way from the present value until two steps in a row bring nothing."""
 
+    def changed(value: Any) -> Calibration:
+        return replace(start, **{name: value})
+
     def merit(value: float) -> float:
-        outcomes = [trial.outcome(replace(start, **{name: value})) for trial in trials]
+        outcomes = [trial.outcome(changed(value)) for trial in trials]
         return fmean(outcome.f1 - outcome.length_penalty for outcome in outcomes)
 
     present = best = getattr(start, name)
@@ -77,4 +80,4 @@ def _climb(
                 best, most, misses = value, found, 0
             elif (misses := misses + 1) == 2:
                 break
-    return replace(start, **{name: best})
+    return changed(best)
