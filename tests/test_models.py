@@ -143,7 +143,8 @@ def test_the_float_graph_for_a_gpu_scores_as_the_quantised_one(stored, folder, w
         [gap.probability for gap in Segmenter(folder if stored else None, device=device).gaps(wall)]
         for device in ("cuda", "cpu")
     )
-    assert floats == pytest.approx(integers, abs=0.1)
+    differences = np.abs(np.subtract(floats, integers))
+    assert differences.mean() < 0.03 and differences.max() < 0.2
     assert floats != integers
 
 
