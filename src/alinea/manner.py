@@ -53,5 +53,5 @@ def _best_threshold(chances: Floats) -> float:
 
 
 def _moved(threshold: float, shift: float) -> float:
-    moved = 1 / (1 + (1 / threshold - 1) * np.exp(shift))
+    moved = probability(np.log(threshold / (1 - threshold)) - shift)
     return round(float(np.clip(moved, 0.01, 0.99)), 3)

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
-from itertools import islice
 from pathlib import Path
 from random import Random
 
@@ -26,11 +24,9 @@ COLUMNS, CERTAIN = 4, 10_000
 Rows = NDArray[np.int32]
 Tutor = Callable[[str], NDArray[np.float64]]
 """Gives the probability at each gap of a text."""
-Mapper = Callable[[Callable[[list[Sample]], Rows], Iterable[list[Sample]]], Iterable[Rows]]
 
 # A short text is filled up with separators, so the model has to meet runs of them.
 _FILLED_SHARE, _LONGEST_FILL = 0.2, 64
-_DOCUMENTS_A_JOB = 64
 
 
 @dataclass(frozen=True)
@@ -65,16 +61,12 @@ def build_stream(
     tokenizer: Tokenizer,
     settings: WindowSettings,
     seed: int,
-    mapper: Mapper = map,
     tutor: Tutor | None = None,
 ) -> Stream:
-    """`mapper` may be a process pool's, which pays on a machine with many cores."""
     parts = []
     for source in sources:
         samples = read_source(source, folder, seed)
-        jobs = iter(lambda: list(islice(samples, _DOCUMENTS_A_JOB)), [])  # noqa: B023
-        encode = partial(_encode, tokenizer, settings, source, seed, tutor)
-        rows = np.concatenate([np.empty((0, COLUMNS), np.int32), *mapper(encode, jobs)])
+        rows = _encode(tokenizer, settings, source, seed, tutor, samples)
         if not (rows[:, BREAK] == 1).any():
             raise InputError(f"{folder / source.path}: holds no paragraph breaks to learn from")
         parts.append(rows)
@@ -93,7 +85,7 @@ def _encode(
     source: Source,
     seed: int,
     tutor: Tutor | None,
-    samples: list[Sample],
+    samples: Iterable[Sample],
 ) -> Rows:
     documents, separator_id, strip = [], settings.separator_id, source.unpunctuated
     for sample in samples:
@@ -118,4 +110,4 @@ def _encode(
             usable &= np.isin(gaps, words)
             rows[positions[usable], SENTENCE] = np.isin(gaps, list(sentence_starts))[usable]
         documents.append(rows)
-    return np.concatenate(documents)
+    return np.concatenate([np.empty((0, COLUMNS), np.int32), *documents])
