@@ -54,7 +54,8 @@ def write_info(folder: Path, info: ModelInfo) -> None:
 
 def digest(folder: Path) -> str:
     """Differs between any two models that score a text differently."""
-    found = hashlib.sha256(repr(read_info(folder).windows).encode())
+    info = read_info(folder)
+    found = hashlib.sha256(repr((info.windows, info.share_of_fast)).encode())
     for name in sorted(OWN_FILES - {INFO, CARD}):
         if (folder / name).exists():
             found.update((folder / name).read_bytes())
