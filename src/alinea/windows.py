@@ -160,15 +160,21 @@ class Layout:
         return [(self.pooled, 0), *(p for p in placed if 0 < abs(p[1]) < self.reach)]
 
     def fill(self, sentences: Sequence[Ints], settings: WindowSettings) -> tuple[Ints, Ints]:
-        """The window's tokens, and where each part starts. Long sentences lose their ends."""
+        """The window's tokens, and where each part starts. Long sentences lose their middles."""
         room = settings.size - (len(self.parts) - len(sentences))
         longest = room
         while sum(min(len(sentence), longest) for sentence in sentences) > room:
             longest -= 1
         markers = {"[CLS]": [settings.opener_id], "[SEP]": [settings.separator_id]}
-        rest = iter(sentences)
-        pieces = [np.array(markers.get(p) or next(rest)[:longest], np.int64) for p in self.parts]
+        rest = (_shortened(sentence, longest) for sentence in sentences)
+        pieces = [np.array(markers.get(p) or next(rest), np.int64) for p in self.parts]
         return np.concatenate(pieces), np.cumsum([0, *map(len, pieces[:-1])])
+
+
+def _shortened(sentence: Ints, length: int) -> Ints:
+    if len(sentence) <= length:
+        return sentence
+    return np.delete(sentence, np.s_[length - length // 2 : len(sentence) - length // 2])
 
 
 def _rounded_up(number: int, multiple: int) -> int:

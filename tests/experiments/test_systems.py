@@ -2,6 +2,7 @@
 
 import runpy
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -10,11 +11,12 @@ import torch
 from tiny import documents, write_corpus
 from transformers import AutoConfig, AutoModel, AutoTokenizer, BertJapaneseTokenizer
 
-from alinea.experiments.backbone import Backbone, tokens_of
+from alinea.experiments.backbone import Backbone, sentences, tokens_of
 from alinea.experiments.experiment import Experiment
+from alinea.experiments.frozen import remembered
 from alinea.experiments.plan import Data, System, read_plan
-from alinea.experiments.sets import Part, Passage
-from alinea.experiments.tasks import SentenceWindows
+from alinea.experiments.sets import Part, Passage, Protocol, from_paragraphs, read_part
+from alinea.experiments.tasks import LongWindow, SentenceWindows
 from alinea.training.stream import NO_LABEL
 from alinea.windows import Layout, WindowSettings
 
@@ -43,44 +45,82 @@ def test_the_recipes_layouts_are_those_of_table_10(system, tokens, read):
     assert (ids.tolist(), layout.readings) == (tokens, read)
 
 
-def test_the_longest_sentence_is_cut_first():
+def test_the_longest_sentence_loses_its_middle():
     layout = Layout.parse("[CLS]* s [SEP] s [SEP]")
     ids, starts = layout.fill([np.arange(50), np.array([7, 8])], WindowSettings(8, 0, 1, CLS, SEP))
-    assert ids.tolist() == [CLS, 0, 1, 2, SEP, 7, 8, SEP]
+    assert ids.tolist() == [CLS, 0, 1, 49, SEP, 7, 8, SEP]
     assert (starts.tolist(), layout.readings) == ([0, 1, 4, 5, 7], [(0, 0)])
 
 
 def test_the_loss_is_the_main_one_plus_the_rate_times_the_auxiliary_ones(encoder, tmp_path):
-    task = SentenceWindows(
-        System(encoder=encoder, layout=AUX, auxiliary=(0.3,)), PART, tmp_path
-    ).eval()
+    system = System(encoder=encoder, layout=AUX, auxiliary=(0.3,))
+    task = SentenceWindows(Backbone(system), PART, tmp_path).eval()
     windows = task.train_windows
-    assert windows.labels.tolist() == [[1, NO_LABEL, 0], [0, 1, 1], [1, 0, NO_LABEL]]
-    states = task.backbone.states(windows.rows)
-    chances = task.network.head.at(states, torch.tensor(windows.places)).sigmoid().detach().numpy()
-    losses = np.ma.masked_where(windows.labels < 0, -np.log(abs(1 - windows.labels - chances)))
+    labels = np.stack([window.labels for window in windows])
+    assert labels.tolist() == [[1, NO_LABEL, 0], [0, 1, 1], [1, 0, NO_LABEL]]
+    pooled = torch.stack([task.backbone.states([w.ids])[0][w.places] for w in windows])
+    chances = task.network.head(pooled, pooled)[..., 0].sigmoid().detach().numpy()
+    losses = np.ma.masked_where(labels < 0, -np.log(abs(1 - labels - chances)))
     main, left, right = losses.mean(0)
     assert task(0, 0).item() == pytest.approx(main + 0.3 * (left + right), abs=1e-4)
     assert task.predict(PART) == pytest.approx(chances[:, 0], abs=5e-3)
 
 
+@pytest.mark.parametrize("kind", [SentenceWindows, LongWindow])
+@pytest.mark.parametrize("layers", [2, 3])
 @pytest.mark.parametrize("family", ["bert", "xlm-roberta", "modernbert"])
-def test_frozen_layers_run_once_and_change_nothing(family, encoder, tmp_path, monkeypatch):
+def test_frozen_layers_run_once_and_change_nothing(
+    family, layers, kind, encoder, tmp_path, monkeypatch
+):
     sizes = {"hidden_size": 32, "intermediate_size": 32, "vocab_size": 400, "pad_token_id": 0}
-    config = AutoConfig.for_model(family, num_hidden_layers=2, num_attention_heads=2, **sizes)
-    AutoModel.from_config(config).save_pretrained(tmp_path)
+    config = AutoConfig.for_model(family, num_hidden_layers=4, num_attention_heads=2, **sizes)
+    model = AutoModel.from_config(config)
+    for weight in model.parameters():  # At their starting size, attention would hardly matter.
+        weight.data.normal_(0, 0.3, generator=torch.Generator().manual_seed(weight.numel()))
+    model.save_pretrained(tmp_path)
     AutoTokenizer.from_pretrained(encoder).save_pretrained(tmp_path)
-    system = System(encoder=str(tmp_path), frozen=1, segments=True)
-    SentenceWindows(system, PART, tmp_path)
+    system = System(encoder=str(tmp_path), layers=layers, frozen=1, layout=AUX, segments=True)
+    kind(Backbone(system), PART, tmp_path)
     monkeypatch.setattr(Backbone, "lower_output", None)
-    task = SentenceWindows(replace(system, loss="dice"), PART, tmp_path).eval()
-    rows, lower = task.train_windows.rows, task.train_windows.lower
-    whole, resumed = task.backbone.states(rows), task.backbone.states(rows, lower)
-    blanked = task.backbone.states(rows, [0 * states for states in lower])
-    assert torch.allclose(whole[:, :8], resumed[:, :8], atol=0.05)
-    assert not torch.allclose(whole[:, :8], blanked[:, :8], atol=0.05)
+    task = kind(Backbone(replace(system, loss="dice")), PART, tmp_path).eval()
+    whole = task.read([window._replace(lower=None) for window in task.train_windows])
+    blanked = task.read([window._replace(lower=0 * window.lower) for window in task.train_windows])
+    assert torch.allclose(whole, task.read(task.train_windows), atol=0.01)
+    assert not torch.allclose(whole, blanked, atol=0.01)
     trained = [name for name, weight in task.named_parameters() if weight.requires_grad]
-    assert all(".1." in name or "head" in name for name in trained)
+    kept = [f".{layer}." for layer in range(1, layers)]
+    assert all(any(part in name for part in [*kept, "head"]) for name in trained)
+
+
+def test_only_windows_that_were_never_seen_are_computed(tmp_path):
+    asked = []
+
+    def compute(rows):
+        asked.extend(row.tolist() for row in rows)
+        return [torch.tensor(row)[:, None].expand(-1, 2).float() for row in rows]
+
+    one, two = np.array([1]), np.array([2, 3])
+    remembered(tmp_path / "states", [two, two], compute)
+    states = remembered(tmp_path / "states", [two, one], compute)
+    assert asked == [[2, 3], [1]]
+    assert [found.tolist() for found in states] == [[[2, 2], [3, 3]], [[1, 1]]]
+
+
+def test_the_long_window_scores_each_gap_once_from_the_tokens_beside_it(encoder, tmp_path):
+    passage = from_paragraphs("a", "a", [[text] for text in documents(1)[0]], Protocol())
+    part = Part([passage, *PART.passages])
+    task = LongWindow(Backbone(System(encoder=encoder, length=32)), part, tmp_path)
+    read = np.concatenate([window.ids[window.places] for window in task.train_windows])
+    pieces = [sentences(tokens_of(p, task.backbone.trainee)) for p in part.passages]
+    assert read.tolist() == [i for s in pieces for a, b in pairwise(s) for i in (a[-1], b[0])]
+    assert len(task.train_windows) > 1 and len(task.predict(part)) == len(part.labels)
+
+
+@pytest.mark.parametrize("kind", [SentenceWindows, LongWindow])
+def test_an_epoch_reads_about_as_many_tokens_as_it_may(kind, encoder, tmp_path):
+    part = read_part([write_corpus(tmp_path / "train.jsonl", 12)], Protocol())
+    task = kind(Backbone(System(encoder=encoder, length=64, tokens=1000)), part, tmp_path)
+    assert sum(len(window.ids) for window in task.train_windows) == pytest.approx(1000, rel=0.15)
 
 
 def test_a_tokenizer_that_cuts_words_in_python_gives_its_own_tokens(encoder, tmp_path):
@@ -113,6 +153,7 @@ def test_every_system_runs(recipe, encoder, tmp_path):
             system,
             start=system.start and str(tmp_path / "start.toml"),
             encoder=encoder,
+            layers=None,
             frozen=min(system.frozen, 1),
             vectors=system.vectors and "vectors.txt",
             length=64,

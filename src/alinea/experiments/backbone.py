@@ -1,6 +1,6 @@
 """A pretrained encoder as experiments use it: on padded batches, with its lower layers frozen."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import pairwise
 from typing import Any
@@ -9,6 +9,7 @@ import numpy as np
 import torch
 from tokenizers import NormalizedString, Regex, Tokenizer, models, normalizers, pre_tokenizers
 from torch import Tensor, nn
+from torch.nn.utils.rnn import pad_sequence
 from transformers import PreTrainedTokenizerBase
 
 from alinea.errors import ModelError
@@ -16,6 +17,7 @@ from alinea.experiments.measures import Floats
 from alinea.experiments.plan import System
 from alinea.experiments.sets import Part, Passage
 from alinea.training import vocabulary
+from alinea.training.bert import is_kin, output_at
 from alinea.training.device import best_device, mixed_precision, send
 from alinea.training.network import Pretrained
 from alinea.training.recipe import Recipe
@@ -23,71 +25,56 @@ from alinea.training.trainee import Trainee, around, load_encoder
 from alinea.windows import Ints, Tokens, tokenize
 
 _MARGINS_A_WINDOW = 8
-# A processor pays for padding and for each new shape, so it gets few rows of like length at once.
+# A processor pays for padding, so it gets few rows of like length at once.
 _ROWS_A_CALL = {"cpu": 8, "cuda": 64}
-_MULTIPLE = 8
 
 
 class Backbone:
-    def __init__(self, system: System) -> None:
+    def __init__(self, system: System, trainee: Trainee | None = None) -> None:
+        """Without a trainee, the system's encoder is loaded under a new head."""
         self.system, self.device = system, best_device()
-        model, original, special_ids = load_encoder(system.encoder, system.length)
-        margin = system.length // _MARGINS_A_WINDOW
-        recipe = Recipe(
-            "",
-            frozen_layers=system.frozen,
-            window=system.length,
-            margin=margin,
-            schedule=system.schedule,
-        )
-        self.trainee = around(model, _tokenizer(original), recipe, special_ids)
+        self.trainee = trainee or _load(system)
         self.network = self.trainee.network.to(self.device)
-        assert isinstance(self.network.encoder, Pretrained)
-        self.layers = list(self.network.encoder.layers())
-        self.has_segments = system.segments and getattr(model.config, "type_vocab_size", 0) > 1
+        encoder = self.network.encoder
+        self.layers, self.has_segments = [], False
+        if isinstance(encoder, Pretrained):
+            self.layers = list(encoder.layers())
+            kinds = getattr(encoder.model.config, "type_vocab_size", 0)
+            self.has_segments = system.segments and kinds > 1
 
-    def calls(self, rows: Sequence[Ints], chosen: Iterable[int]) -> Iterator[list[int]]:
-        """The chosen rows' indices, in groups to be given to `states`."""
-        order, size = sorted(chosen, key=lambda i: len(rows[i])), _ROWS_A_CALL[self.device.type]
-        return (order[start : start + size] for start in range(0, len(order), size))
+    def read(
+        self, rows: Sequence[Ints], places: Sequence[Ints], lower: Sequence[Tensor] | None
+    ) -> Tensor:
+        """The last layer's output at each row's `places`, row after row."""
+        wanted = [send(read, self.device) for read in places]
+        if lower and self.system.frozen == len(self.layers) - 1 and is_kin(self.network.encoder):
+            inputs = [send(states, self.device).float() for states in lower]
+            return output_at(self.layers[-1], inputs, wanted)
+        states = self.states(rows, lower)
+        return torch.cat([row[read] for row, read in zip(states, wanted, strict=True)])
 
-    def states(self, rows: Sequence[Ints], lower: Sequence[Tensor] | None = None) -> Tensor:
+    def states(self, rows: Sequence[Ints], lower: Sequence[Tensor] | None = None) -> list[Tensor]:
         """The last layer's output. Given each row's `lower` output, frozen layers do not run."""
-        settings, lengths = self.trainee.settings, np.array([len(row) for row in rows])
-        width = min(-(-lengths.max() // _MULTIPLE) * _MULTIPLE, settings.size)
-        mask = np.arange(width) < lengths[:, None]
-        ids = np.full(mask.shape, settings.separator_id)
-        ids[mask] = np.concatenate(rows)
-        inputs = {"attention_mask": send(mask, self.device)}
-        if self.has_segments:
-            second = np.arange(width) > (ids == settings.separator_id).argmax(1)[:, None]
-            inputs["token_type_ids"] = send(second.astype(np.int64), self.device)
-        known = None
-        if lower is not None:
-            known = torch.zeros(*mask.shape, lower[0].shape[1], device=self.device)
-            filled, rest = send(np.flatnonzero(mask), self.device), torch.cat(list(lower))
-            known.flatten(0, 1)[filled] = send(rest, self.device).float()
-        with _answering(self.layers[: self.system.frozen] if lower else [], lambda _: known):
-            states: Tensor = self.network.encoder(send(ids, self.device), **inputs)
-        return states
 
-    def lower_output(self, rows: Sequence[Ints]) -> Tensor:
-        """What the frozen layers make of every token, row after row."""
-        edges = np.cumsum([0, *map(len, rows)])
-        width = self.network.head.hidden.in_features // 2
-        output = torch.empty(edges[-1], width, dtype=torch.bfloat16)
+        def run(call: list[int]) -> Tensor:
+            return self._padded([rows[i] for i in call], lower and [lower[i] for i in call])
+
+        return self._by_length(rows, run)
+
+    def lower_output(self, rows: Sequence[Ints]) -> list[Tensor]:
+        """What the frozen layers make of each row."""
         seen: list[Tensor] = []
 
         def note(states: Tensor) -> Tensor:
             seen[:] = [states]
             return states
 
+        def run(call: list[int]) -> Tensor:
+            self._padded([rows[index] for index in call], None)
+            return seen[0]
+
         with evaluating(self.network), _answering(self.layers[self.system.frozen :], note):
-            for call in self.calls(rows, range(len(rows))):
-                self.states([rows[index] for index in call])
-                for index, states in zip(call, seen[0].to(output.dtype).cpu(), strict=True):
-                    output[edges[index] : edges[index + 1]] = states[: len(rows[index])]
-        return output
+            return self._by_length(rows, run)
 
     def sentence_vectors(self, part: Part) -> Iterator[Floats]:
         """For each passage, the mean state of each sentence, read alone."""
@@ -96,12 +83,44 @@ class Backbone:
             whole = sentences(tokens_of(passage, self.trainee))
             cut = (sentence[: settings.capacity] for sentence in whole)
             rows = [np.r_[settings.opener_id, ids, settings.separator_id] for ids in cut]
-            means = {}
             with evaluating(self.network):
-                for call in self.calls(rows, range(len(rows))):
-                    for i, states in zip(call, self.states([rows[i] for i in call]), strict=True):
-                        means[i] = states[: len(rows[i])].double().mean(0).cpu().numpy()
-            yield np.stack([means[index] for index in range(len(rows))])
+                means = [states.double().mean(0) for states in self.states(rows)]
+            yield torch.stack(means).cpu().numpy()
+
+    def _by_length(self, rows: Sequence[Ints], run: Callable[[list[int]], Tensor]) -> list[Tensor]:
+        """Runs rows of like length together, and gives each its own states, without padding."""
+        order = sorted(range(len(rows)), key=lambda index: len(rows[index]))
+        size, found = _ROWS_A_CALL[self.device.type], dict[int, Tensor]()
+        for call in (order[start : start + size] for start in range(0, len(order), size)):
+            found.update(zip(call, run(call), strict=True))
+        return [found[index][: len(row)] for index, row in enumerate(rows)]
+
+    def _padded(self, rows: Sequence[Ints], lower: Sequence[Tensor] | None) -> Tensor:
+        separator_id, lengths = self.trainee.settings.separator_id, np.array([*map(len, rows)])
+        mask = np.arange(lengths.max()) < lengths[:, None]
+        ids = np.full(mask.shape, separator_id)
+        ids[mask] = np.concatenate(rows)
+        inputs = {} if mask.all() else {"attention_mask": send(mask, self.device)}
+        if self.has_segments:
+            second = np.arange(ids.shape[1]) > (ids == separator_id).argmax(1)[:, None]
+            inputs["token_type_ids"] = send(second.astype(np.int64), self.device)
+        known = send(pad_sequence(list(lower), True), self.device).float() if lower else None
+        with _answering(self.layers[: self.system.frozen] if lower else [], lambda _: known):
+            states: Tensor = self.network.encoder(send(ids, self.device), **inputs)
+        return states
+
+
+def _load(system: System) -> Trainee:
+    model, original, special_ids = load_encoder(system.encoder, system.length)
+    recipe = Recipe(
+        "",
+        layers=system.layers,
+        frozen_layers=system.frozen,
+        window=system.length,
+        margin=system.length // _MARGINS_A_WINDOW,
+        schedule=system.schedule,
+    )
+    return around(model, _tokenizer(original), recipe, special_ids)
 
 
 def tokens_of(passage: Passage, trainee: Trainee) -> Tokens:

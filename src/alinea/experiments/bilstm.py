@@ -18,7 +18,7 @@ from alinea.training.device import best_device, device_of, send
 from alinea.training.teaching import main_axes
 from alinea.windows import Ints, tokenize
 
-_VECTOR_WIDTH, _HIDDEN = 300, 256
+_VECTOR_WIDTH = 300
 _COMMONEST_WORDS = 1_000_000
 _UNKNOWN = "[unknown word]"
 
@@ -32,13 +32,13 @@ class BiLstm(Task):
         self.tokenizer, vectors = own
         torch.manual_seed(self.schedule.seed)
         self.embedding = nn.Embedding.from_pretrained(vectors)
-        self.words = nn.LSTM(vectors.shape[1], _HIDDEN, 2, bidirectional=True)
-        self.sentences = nn.LSTM(2 * _HIDDEN, _HIDDEN, 2, bidirectional=True)
-        self.output = nn.Linear(2 * _HIDDEN, 1)
+        self.words = nn.LSTM(vectors.shape[1], system.hidden, 2, bidirectional=True)
+        self.sentences = nn.LSTM(2 * system.hidden, system.hidden, 2, bidirectional=True)
+        self.output = nn.Linear(2 * system.hidden, 1)
         self.to(best_device())
-        self.blocks = self._blocks(train)
-        self.examples = len(self.blocks)
-        self.tokens = sum(len(row) for rows, _ in self.blocks for row in rows)
+        blocks = self._blocks(train)
+        kept = self.affordable([sum(map(len, rows)) for rows, _ in blocks])
+        self.blocks, self.examples = [blocks[index] for index in kept], len(kept)
 
     def forward(self, step: int, progress: float) -> Tensor:
         blocks = [self.blocks[index] for index in self.batch(step)]

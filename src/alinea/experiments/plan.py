@@ -32,6 +32,8 @@ class System(Strict):
     """A hub id, or a folder relative to the recipe."""
     start: str = ""
     """In place of an encoder: a training recipe, relative to this one, whose network is tuned."""
+    layers: PositiveInt | None = None
+    """Keep only the encoder's first layers."""
     frozen: NonNegativeInt = 0
     """The lower layers that are not trained."""
     layout: Annotated[str, AfterValidator(_layout)] = "[CLS]* s [SEP] s [SEP]"
@@ -43,12 +45,14 @@ class System(Strict):
     """Sentences that the BiLSTM reads at once, or that an outlier is compared with."""
     vectors: str = ""
     """The BiLSTM's word2vec file, in the data folder. Without one, the encoder's embeddings."""
+    hidden: PositiveInt = 256
+    """The BiLSTM's units in each direction."""
     loss: LossName = "cross-entropy"
     gamma: _Grid = (2.0,)
     auxiliary: _Grid = (0.0,)
     epochs: Annotated[tuple[PositiveInt, ...], Field(min_length=1)] = (1,)
     tokens: PositiveInt | None = None
-    """Train on this many tokens, whatever the epochs."""
+    """The most tokens that an epoch reads. The windows that fit are spread evenly over the set."""
     check: PositiveInt = 500
     """Steps between the points of the learning curve."""
     patience: PositiveInt | None = None
@@ -145,15 +149,16 @@ def _problems(plan: Plan) -> Iterator[str]:
         layout = Layout.parse(system.layout)
         if system.method not in RULES and not (system.encoder or system.vectors or system.start):
             yield f"{name}: give an encoder"
-        if system.start and (system.method != "long-window" or system.encoder or system.frozen):
-            yield f"{name}: start is for the long window, in place of encoder and frozen"
+        own_encoder = system.encoder or system.layers or system.frozen
+        if system.start and (system.method != "long-window" or own_encoder):
+            yield f"{name}: start is for the long window, in place of encoder, layers and frozen"
         if any(system.auxiliary) and (system.method != "sentences" or len(layout.readings) == 1):
             yield f"{name}: an auxiliary loss needs a layout with a [SEP] at another gap"
         if system.length < 2 * len(layout.parts):
             yield f"{name}: the length is too short for the layout"
         schedule = system.schedule
         if schedule.minutes or schedule.steps != Schedule().steps or schedule.loss != Loss():
-            yield f"{name}: set loss, and epochs or tokens, in the system and not in its schedule"
+            yield f"{name}: set loss and epochs in the system and not in its schedule"
 
 
 def _inherited(path: Path, children: tuple[Path, ...]) -> dict[str, Any]:

@@ -2,7 +2,6 @@
 
 import shutil
 from dataclasses import asdict, dataclass, replace
-from math import ceil
 from pathlib import Path
 from typing import NamedTuple
 
@@ -41,7 +40,7 @@ class Outcome(NamedTuple):
     """A row of dev probabilities for each check."""
     dev: Floats
     test: Floats
-    """A row for each of the system's epochs; a single one under `patience` or `tokens`."""
+    """A row for each of the system's epochs; a single one under `patience`."""
 
 
 @dataclass(frozen=True)
@@ -56,14 +55,13 @@ class Runner:
         return [run for run in runs if not self._file(run).exists()]
 
     def task(self, run: System) -> Task:
-        if run.method == "sentences":
-            return SentenceWindows(run, self.gap_set.train, self.folder / "frozen")
         if run.method == "bilstm":
             return BiLstm(run, self.gap_set.train, self.data)
+        start = None
         if run.start:
             start = Run(Path(run.start), self.data / _CORPUS, self.folder).trained()
-            return LongWindow(run, self.gap_set.train, start)
-        return LongWindow(run, self.gap_set.train, Backbone(run).trainee)
+        kind = SentenceWindows if run.method == "sentences" else LongWindow
+        return kind(Backbone(run, start), self.gap_set.train, self.folder / "frozen")
 
     def train(self, run: System) -> None:
         """Resumes where an earlier call was cut off."""
@@ -131,8 +129,7 @@ class _Training:
 
     def __init__(self, task: Task, gap_set: GapSet, folder: Path) -> None:
         self.task, self.gap_set, self.folder, self.run = task, gap_set, folder, task.system
-        epochs = [self.run.tokens / task.tokens] if self.run.tokens else self.run.epochs
-        self.stops = sorted({ceil(epoch * task.steps_an_epoch) for epoch in epochs})
+        self.stops = sorted({epoch * task.steps_an_epoch for epoch in self.run.epochs})
         last = self.stops[-1]
         self.checks = sorted({*range(self.run.check, last, self.run.check), *self.stops})
         task.schedule = replace(task.schedule, steps=last)

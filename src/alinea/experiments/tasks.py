@@ -1,34 +1,32 @@
 """The systems that the training loop fits to a set: sentence windows, and the long window."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from math import ceil
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
-import safetensors.torch
 import torch
 from torch import Tensor
 
 from alinea.experiments.backbone import Backbone, evaluating, sentences, tokens_of
+from alinea.experiments.frozen import remembered
 from alinea.experiments.measures import Floats
 from alinea.experiments.plan import System
 from alinea.experiments.sets import Part, digest_of
 from alinea.training.device import send
 from alinea.training.losses import summed_loss
-from alinea.training.objective import Objective, Scheduled
-from alinea.training.reading import read_stream
-from alinea.training.run import keep_tensors
-from alinea.training.stream import BREAK, COLUMNS, NO_LABEL, Stream
-from alinea.training.trainee import Trainee
-from alinea.windows import Ints, Layout
+from alinea.training.objective import Scheduled
+from alinea.training.stream import NO_LABEL
+from alinea.windows import Ints, Layout, frame, plan
+
+_WINDOWS_A_PREDICTION = 128
 
 
 class Task(Scheduled, ABC):
     examples: int
     """Windows in an epoch."""
-    tokens: int
-    """Tokens that an epoch reads."""
 
     def __init__(self, system: System, train: Part) -> None:
         super().__init__()
@@ -43,6 +41,12 @@ class Task(Scheduled, ABC):
     def steps_an_epoch(self) -> int:
         return ceil(self.examples / self.schedule.batch)
 
+    def affordable(self, lengths: Sequence[int]) -> list[int]:
+        """Of examples with so many tokens each, as many as the system's `tokens` pay for."""
+        share = min((self.system.tokens or sum(lengths)) / sum(lengths), 1)
+        count = ceil(share * len(lengths))
+        return [index * len(lengths) // count for index in range(count)]
+
     def batch(self, step: int) -> list[int]:
         """Each epoch goes through the examples once, in an order of its own."""
         epoch, place = divmod(step, self.steps_an_epoch)
@@ -56,112 +60,110 @@ class Task(Scheduled, ABC):
         return total / counted.sum().clamp(min=1)
 
 
-@dataclass(frozen=True)
-class _Windows:
-    """One for each gap of a part."""
-
-    rows: list[Ints]
+class Window(NamedTuple):
+    ids: Ints
     places: Ints
-    """The tokens that the head reads: the pooled one, then the auxiliary separators."""
+    """The tokens that the head reads."""
     labels: Ints
-    lower: tuple[Tensor, ...] | None
+    lower: Tensor | None = None
+    """The frozen layers' output."""
 
 
-class SentenceWindows(Task):
-    def __init__(self, system: System, train: Part, cache: Path) -> None:
-        super().__init__(system, train)
-        self.backbone, self.cache = Backbone(system), cache
-        self.network, self.layout = self.backbone.network, Layout.parse(system.layout)
-        self._built: dict[str, _Windows] = {}
-        self.train_windows = self.windows(train)
-        self.examples, self.tokens = len(train.labels), sum(map(len, self.train_windows.rows))
+class WindowTask(Task):
+    """An encoder and the product's head, on windows that are the same in every epoch."""
+
+    def __init__(self, backbone: Backbone, train: Part, cache: Path) -> None:
+        super().__init__(backbone.system, train)
+        self.backbone, self.network, self.cache = backbone, backbone.network, cache
+        windows = list(self.cut(train))
+        kept = self.affordable([len(window.ids) for window in windows])
+        self.train_windows = self._with_lower([windows[index] for index in kept])
+        self.examples = len(kept)
+        self._scored: dict[str, list[Window]] = {}
+
+    @abstractmethod
+    def cut(self, part: Part) -> Iterator[Window]:
+        """Windows that between them score each gap once, in order."""
+
+    @abstractmethod
+    def log_odds(self, windows: Sequence[Window]) -> Tensor:
+        """For each gap that the windows score."""
 
     def forward(self, step: int, progress: float) -> Tensor:
-        order, log_odds = self._read(self.train_windows, self.batch(step))
-        labels = send(self.train_windows.labels[order], log_odds.device)
-        main, *auxiliary = map(self.mean_loss, log_odds.T, labels.T)
-        return main + self.system.auxiliary[0] * sum(auxiliary)
+        return self.loss([self.train_windows[index] for index in self.batch(step)])
+
+    def loss(self, windows: Sequence[Window]) -> Tensor:
+        labels = send(np.concatenate([w.labels for w in windows]), self.backbone.device)
+        return self.mean_loss(self.log_odds(windows), labels)
 
     def predict(self, part: Part) -> Floats:
-        windows = self.windows(part)
+        if part.digest not in self._scored:
+            self._scored[part.digest] = self._with_lower(list(self.cut(part)))
+        windows, size = self._scored[part.digest], _WINDOWS_A_PREDICTION
         with evaluating(self):
-            order, log_odds = self._read(windows, list(range(len(windows.rows))))
-        return log_odds[:, 0].double().sigmoid().cpu().numpy()[np.argsort(order)]
+            found = [self.log_odds(windows[i : i + size]) for i in range(0, len(windows), size)]
+        return torch.cat(found).double().sigmoid().cpu().numpy()
 
-    def windows(self, part: Part) -> _Windows:
-        if part.digest not in self._built:
-            self._built[part.digest] = self._build(part)
-        return self._built[part.digest]
+    def read(self, windows: Sequence[Window], most: int | None = None) -> Tensor:
+        """The states at the windows' places, or at the first so many of each."""
+        lower = [window.lower for window in windows if window.lower is not None]
+        places = [window.places[:most] for window in windows]
+        return self.backbone.read([window.ids for window in windows], places, lower)
 
-    def _build(self, part: Part) -> _Windows:
-        reach, (read, distances) = self.layout.reach, np.array(self.layout.readings).T
-        rows, places, labels = [], [], []
+    def _with_lower(self, windows: list[Window]) -> list[Window]:
+        if not (s := self.system).frozen:
+            return windows
+        path = self.cache / f"{digest_of((s.encoder, s.frozen, s.segments))}.sqlite"
+        lower = remembered(path, [window.ids for window in windows], self.backbone.lower_output)
+        return [w._replace(lower=states) for w, states in zip(windows, lower, strict=True)]
+
+
+class SentenceWindows(WindowTask):
+    """A window for each gap. It is read at the pooled token, then at the auxiliary separators."""
+
+    def cut(self, part: Part) -> Iterator[Window]:
+        layout, trainee = Layout.parse(self.system.layout), self.backbone.trainee
+        reach, (read, distances) = layout.reach, np.array(layout.readings).T
         for passage in part.passages:
             # At a passage's edge, the missing sentences are empty and their gaps have no label.
             nothing = [np.empty(0, np.int64)] * (reach - 1)
-            pieces = nothing + sentences(tokens_of(passage, self.backbone.trainee)) + nothing
+            pieces = nothing + sentences(tokens_of(passage, trainee)) + nothing
             truth = np.pad(np.array(passage.labels, np.int64), reach, constant_values=NO_LABEL)
             for gap in range(len(passage.labels)):
-                around = pieces[gap : gap + 2 * reach]
-                ids, starts = self.layout.fill(around, self.backbone.trainee.settings)
-                rows.append(ids)
-                places.append(starts[read])
-                labels.append(truth[gap + reach + distances])
-        lower = self._lower(rows, part) if self.system.frozen else None
-        return _Windows(rows, np.stack(places), np.stack(labels), lower)
+                ids, starts = layout.fill(pieces[gap : gap + 2 * reach], trainee.settings)
+                yield Window(ids, starts[read], truth[gap + reach + distances])
 
-    def _lower(self, rows: list[Ints], part: Part) -> tuple[Tensor, ...]:
-        """The frozen layers run once, for all the runs that read the same tokens."""
-        s = self.system
-        name = digest_of(
-            (s.encoder, s.frozen, self.layout.parts, s.segments, s.length, part.digest)
-        )
-        path = self.cache / f"{name}.safetensors"
-        if not path.exists():
-            self.cache.mkdir(parents=True, exist_ok=True)
-            keep_tensors({"states": self.backbone.lower_output(rows)}, path)
-        return torch.split(safetensors.torch.load_file(path)["states"], [len(row) for row in rows])
+    def log_odds(self, windows: Sequence[Window], most: int | None = 1) -> Tensor:
+        pooled = self.read(windows, most)  # A single token stands on both sides of its gap.
+        log_odds: Tensor = self.network.head(pooled, pooled)[:, 0].float()
+        return log_odds
 
-    def _read(self, windows: _Windows, chosen: list[int]) -> tuple[list[int], Tensor]:
-        """The chosen windows in a new order, and their log-odds."""
-        order, log_odds = [], []
-        for call in self.backbone.calls(windows.rows, chosen):
-            lower = [windows.lower[index] for index in call] if windows.lower else None
-            states = self.backbone.states([windows.rows[index] for index in call], lower)
-            log_odds.append(self.network.head.at(states, send(windows.places[call], states.device)))
-            order += call
-        return order, torch.cat(log_odds)
+    def loss(self, windows: Sequence[Window]) -> Tensor:
+        (rate,) = self.system.auxiliary
+        most = None if rate else 1
+        labels = send(np.stack([w.labels[:most] for w in windows]), self.backbone.device)
+        log_odds = self.log_odds(windows, most).view(labels.shape)
+        main, *auxiliary = map(self.mean_loss, log_odds.T, labels.T)
+        return main + rate * sum(auxiliary)
 
 
-class LongWindow(Task):
-    """The shipped models' own objective, with labels at the set's gaps."""
+class LongWindow(WindowTask):
+    """The shipped models' windows, read on either side of each of the set's gaps."""
 
-    def __init__(self, system: System, train: Part, trainee: Trainee) -> None:
-        super().__init__(system, train)
-        self.trainee = trainee
-        stream, _ = self._stream(train)
-        self.objective = Objective(
-            trainee.network, stream, trainee.settings, self.schedule, trainee.mask_id
-        )
-        self.examples = ceil(len(stream.rows) / trainee.settings.capacity)
-        self.tokens = self.examples * trainee.settings.size
-
-    def forward(self, step: int, progress: float) -> Tensor:
-        return self.objective.forward(step, progress)
-
-    def predict(self, part: Part) -> Floats:
-        trainee, (stream, positions) = self.trainee, self._stream(part)
-        with evaluating(self):
-            read = read_stream(trainee.network, stream, trainee.settings, self.schedule.batch)
-            log_odds = torch.cat([found[:, 0] for _, found, _ in read])
-        return log_odds.double().sigmoid().cpu().numpy()[positions]
-
-    def _stream(self, part: Part) -> tuple[Stream, Ints]:
-        """The part's tokens, and the position of each gap among them."""
-        tokens = [tokens_of(passage, self.trainee) for passage in part.passages]
+    def cut(self, part: Part) -> Iterator[Window]:
+        trainee = self.backbone.trainee
+        tokens = [tokens_of(passage, trainee) for passage in part.passages]
         starts = np.cumsum([0, *(len(ids) for ids, _ in tokens)])
         positions = np.concatenate([t.positions + s for t, s in zip(tokens, starts, strict=False)])
-        rows = np.full((starts[-1], COLUMNS), NO_LABEL, np.int32)
-        rows[:, 0] = np.concatenate([ids for ids, _ in tokens])
-        rows[positions, BREAK] = part.labels
-        return Stream(rows, starts[[0, -1]], np.ones(1)), positions
+        ids = np.concatenate([ids for ids, _ in tokens])
+        for window in plan(len(ids), trainee.settings):
+            gaps = slice(*positions.searchsorted([window.first, window.last]))
+            if len(before := positions[gaps] - window.start):
+                (framed,) = frame(ids[None, window.start : window.end], trainee.settings)
+                places = np.stack([before, before + 1], 1).ravel()
+                yield Window(framed, places, part.labels[gaps].astype(np.int64))
+
+    def log_odds(self, windows: Sequence[Window]) -> Tensor:
+        before, after = self.read(windows).unflatten(0, (-1, 2)).unbind(1)
+        log_odds: Tensor = self.network.head(before, after)[:, 0].float()
+        return log_odds

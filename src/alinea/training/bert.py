@@ -1,8 +1,6 @@
-"""A faster exported form of a network around BERT or its kin, with the same outputs.
+"""Faster forms of BERT and its kin, which run the last layer only on the tokens that are read."""
 
-Attention is one fused step, and the last layer runs only on the tokens that the head reads.
-"""
-
+from collections.abc import Sequence
 from typing import Any
 
 import torch
@@ -14,11 +12,31 @@ from alinea.training.network import Network, Pretrained
 _KIN = ("bert", "roberta", "xlm-roberta")
 
 
+def is_kin(encoder: nn.Module) -> bool:
+    return isinstance(encoder, Pretrained) and encoder.model.config.model_type in _KIN
+
+
 def streamlined(network: Network) -> nn.Module:
-    encoder = network.encoder
-    if isinstance(encoder, Pretrained) and encoder.model.config.model_type in _KIN:
-        return _Bert(network)
-    return network
+    """The form to export: the same outputs, with attention as one fused step."""
+    return _Bert(network) if is_kin(network.encoder) else network
+
+
+def output_at(layer: Any, rows: Sequence[Tensor], places: Sequence[Tensor]) -> Tensor:
+    """A layer's output at each row's `places`, row after row, from its input for each row.
+
+    The key and value weights are applied on the queries' side, so no weight ever meets a token
+    that is not read. The keys' bias is the same for all of a query's scores, and drops out.
+    """
+    own = layer.attention.self
+    heads, counts = own.num_attention_heads, [len(read) for read in places]
+    states = torch.cat([row[read] for row, read in zip(rows, places, strict=True)])
+    queries = own.query(states).unflatten(1, (heads, -1)) * own.attention_head_size**-0.5
+    keys, values = (linear.weight.unflatten(0, (heads, -1)) for linear in (own.key, own.value))
+    probes = torch.einsum("nhd,hdw->nhw", queries, keys).contiguous().split(counts)
+    mixed = [(probe @ row.T).softmax(-1) @ row for probe, row in zip(probes, rows, strict=True)]
+    attended = torch.einsum("nhw,hdw->nhd", torch.cat(mixed), values).flatten(1) + own.value.bias
+    fed: Tensor = layer.feed_forward_chunk(layer.attention.output(attended, states)[None])[0]
+    return fed
 
 
 class _Bert(nn.Module):

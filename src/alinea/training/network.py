@@ -22,11 +22,6 @@ class Head(nn.Module):
         log_odds: Tensor = self.output(functional.gelu(self.hidden(torch.cat([before, after], -1))))
         return log_odds
 
-    def at(self, states: Tensor, places: Tensor) -> Tensor:
-        """The log-odds of a break, read off single tokens: each stands on both sides of its gap."""
-        pooled = states.take_along_dim(places[..., None], 1)
-        return self.forward(pooled, pooled)[..., 0].float()
-
     def everywhere(self, states: Tensor) -> Tensor:
         """Score the place before each token."""
         return self.forward(states.roll(1, 1), states).float()

@@ -72,11 +72,6 @@ def from_encoder(recipe: Recipe, encoder: str, texts: Iterable[str]) -> Trainee:
         table = cast(torch.nn.Embedding, model.get_input_embeddings())
         table.weight = torch.nn.Parameter(table.weight.detach()[kept])
         table.num_embeddings = model.config.vocab_size = len(kept)
-    if recipe.layers:
-        del layers_of(model)[recipe.layers :]
-        model.config.num_hidden_layers = len(layers_of(model))
-        if kinds := getattr(model.config, "layer_types", None):
-            model.config.layer_types = kinds[: recipe.layers]
     return around(model, tokenizer, recipe, special_ids)
 
 
@@ -115,6 +110,11 @@ def around(
 
 
 def _network(model: PreTrainedModel, recipe: Recipe) -> Network:
+    if recipe.layers:
+        del layers_of(model)[recipe.layers :]
+        model.config.num_hidden_layers = len(layers_of(model))
+        if kinds := getattr(model.config, "layer_types", None):
+            model.config.layer_types = kinds[: recipe.layers]
     if recipe.frozen_layers >= (depth := len(layers_of(model))):
         raise InputError(f"the encoder has only {depth} layers; freeze fewer")
     model.get_input_embeddings().requires_grad_(not recipe.frozen_embeddings)
