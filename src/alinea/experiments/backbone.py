@@ -97,12 +97,13 @@ class Backbone:
 
     def _padded(self, rows: Sequence[Ints], lower: Sequence[Tensor] | None) -> Tensor:
         separator_id, lengths = self.trainee.settings.separator_id, np.array([*map(len, rows)])
-        mask = np.arange(lengths.max()) < lengths[:, None]
+        columns = np.arange(lengths.max())
+        mask = columns < lengths[:, None]
         ids = np.full(mask.shape, separator_id)
         ids[mask] = np.concatenate(rows)
         inputs = {} if mask.all() else {"attention_mask": send(mask, self.device)}
         if self.has_segments:
-            second = np.arange(ids.shape[1]) > (ids == separator_id).argmax(1)[:, None]
+            second = columns > (ids == separator_id).argmax(1)[:, None]
             inputs["token_type_ids"] = send(second.astype(np.int64), self.device)
         known = send(pad_sequence(list(lower), True), self.device).float() if lower else None
         with _answering(self.layers[: self.system.frozen] if lower else [], lambda _: known):
