@@ -1,6 +1,6 @@
 """A pretrained encoder as experiments use it: on padded batches, with its lower layers frozen."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Sized
 from contextlib import contextmanager
 from itertools import pairwise
 from typing import Any
@@ -88,12 +88,8 @@ class Backbone:
             yield torch.stack(means).cpu().numpy()
 
     def _by_length(self, rows: Sequence[Ints], run: Callable[[list[int]], Tensor]) -> list[Tensor]:
-        """Runs rows of like length together, and gives each its own states, without padding."""
-        order = sorted(range(len(rows)), key=lambda index: len(rows[index]))
-        size, found = _ROWS_A_CALL[self.device.type], dict[int, Tensor]()
-        for call in (order[start : start + size] for start in range(0, len(order), size)):
-            found.update(zip(call, run(call), strict=True))
-        return [found[index][: len(row)] for index, row in enumerate(rows)]
+        padded = by_length(rows, _ROWS_A_CALL[self.device.type], run)
+        return [states[: len(row)] for states, row in zip(padded, rows, strict=True)]
 
     def _padded(self, rows: Sequence[Ints], lower: Sequence[Tensor] | None) -> Tensor:
         separator_id, lengths = self.trainee.settings.separator_id, np.array([*map(len, rows)])
@@ -122,6 +118,14 @@ def _load(system: System) -> Trainee:
         schedule=system.schedule,
     )
     return around(model, _tokenizer(original), recipe, special_ids)
+
+
+def by_length(rows: Sequence[Sized], size: int, run: Callable[[list[int]], Tensor]) -> list[Tensor]:
+    """Gives `run` the indices of so many rows of like length, and each row its own result."""
+    order, found = sorted(range(len(rows)), key=lambda i: len(rows[i])), dict[int, Tensor]()
+    for call in (order[start : start + size] for start in range(0, len(order), size)):
+        found.update(zip(call, run(call), strict=True))
+    return [found[index] for index in range(len(rows))]
 
 
 def tokens_of(passage: Passage, trainee: Trainee) -> Tokens:

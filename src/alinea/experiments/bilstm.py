@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn.utils import rnn
 
 from alinea.errors import InputError
-from alinea.experiments.backbone import Backbone, evaluating, sentences
+from alinea.experiments.backbone import Backbone, by_length, evaluating, sentences
 from alinea.experiments.measures import Floats
 from alinea.experiments.plan import System
 from alinea.experiments.sets import Part
@@ -19,6 +19,7 @@ from alinea.training.teaching import main_axes
 from alinea.windows import Ints, tokenize
 
 _VECTOR_WIDTH = 300
+_SENTENCES_A_CALL = 64  # The backward pass over a pack costs its size times its longest row.
 _COMMONEST_WORDS = 1_000_000
 _UNKNOWN = "[unknown word]"
 
@@ -64,8 +65,12 @@ class BiLstm(Task):
         """For each sentence but a block's last: that it ends a paragraph."""
         device, sizes = device_of(self), [len(rows) for rows, _ in blocks]
         words = [self.embedding(send(row, device)) for rows, _ in blocks for row in rows]
+
+        def pool(call: list[int]) -> Tensor:
+            return _read(self.words, [words[index] for index in call], -torch.inf).amax(1)
+
         with torch.autocast(device.type, enabled=False):
-            pooled = _read(self.words, words, -torch.inf).amax(1)
+            pooled = torch.stack(by_length(words, _SENTENCES_A_CALL, pool))
             log_odds = self.output(_read(self.sentences, list(torch.split(pooled, sizes)), 0.0))
         return torch.cat([row[: size - 1, 0] for row, size in zip(log_odds, sizes, strict=True)])
 

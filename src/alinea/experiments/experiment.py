@@ -106,4 +106,4 @@ def _sets(name: str, data: Data, folder: Path) -> Iterator[GapSet]:
         raise InputError(f"{name}: only these are built from books: {', '.join(novels.LANGUAGES)}")
     for each in whole.folds() if data.folds else [whole]:
         train, dev = each.train.thinned(data.train_gaps), each.dev.thinned(data.dev_gaps)
-        yield replace(each, train=train, dev=dev)
+        yield replace(each, train=train, dev=dev, test=each.test.thinned(data.test_gaps))

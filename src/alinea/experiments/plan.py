@@ -95,6 +95,7 @@ class Data(Strict):
     protocol: Protocol = field(default_factory=Protocol)
     train_gaps: PositiveInt | None = None
     dev_gaps: PositiveInt | None = None
+    test_gaps: PositiveInt | None = None
     folds: bool = False
     """Cross-validate by work."""
 
