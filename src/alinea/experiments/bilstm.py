@@ -36,6 +36,8 @@ class BiLstm(Task):
         self.words = nn.LSTM(vectors.shape[1], system.hidden, 2, bidirectional=True)
         self.sentences = nn.LSTM(2 * system.hidden, system.hidden, 2, bidirectional=True)
         self.output = nn.Linear(2 * system.hidden, 1)
+        # Left to learn how rare breaks are, the LSTMs saturate and stall for many epochs.
+        self.output.bias.data = torch.tensor([self.break_share]).logit(1e-3)
         self.to(best_device())
         blocks = self._blocks(train)
         kept = self.affordable([sum(map(len, rows)) for rows, _ in blocks])
