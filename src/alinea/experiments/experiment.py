@@ -104,6 +104,6 @@ def _sets(name: str, data: Data, folder: Path) -> Iterator[GapSet]:
         whole = novels.build(name, Source(data.books).files(folder)[0])
     else:
         raise InputError(f"{name}: only these are built from books: {', '.join(novels.LANGUAGES)}")
-    for each in whole.folds() if data.folds else [whole]:
-        train, dev = each.train.thinned(data.train_gaps), each.dev.thinned(data.dev_gaps)
-        yield replace(each, train=train, dev=dev, test=each.test.thinned(data.test_gaps))
+    train, dev = whole.train.thinned(data.train_gaps), whole.dev.thinned(data.dev_gaps)
+    thinned = replace(whole, train=train, dev=dev, test=whole.test.thinned(data.test_gaps))
+    yield from thinned.folds() if data.folds else [thinned]
