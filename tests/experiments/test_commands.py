@@ -1,10 +1,12 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from tiny import write_corpus
 
 from alinea.cli.main import main
+from alinea.errors import InputError
 from alinea.experiments import tables
 from alinea.experiments.experiment import Experiment
 from alinea.experiments.measures import Prediction
@@ -95,6 +97,7 @@ def test_an_experiment_learns_skips_what_is_done_and_can_be_compared(
     assert list(compared["contests"][0]["wins"]) == ["pair", "long", "fast"]
 
     write_corpus(tmp_path / "test.jsonl", 3, seed=9)
+    assert main(["compare", *kept, "--set", str(out / "own/set")]) == 0
     assert main(["compare", *kept, "--set", "."]) == 1
     assert "another test set" in capsys.readouterr().err
 
@@ -161,6 +164,13 @@ def test_quoted_sentences_stay_text():
     assert r"| A \| \<b\>. | \*B\*. |" in tables.cases(part, {"x": Prediction(np.ones((1, 1)))})
 
 
+def test_thinning_may_not_cost_a_fold(write_recipe, tmp_path):
+    plan = read_plan(write_recipe("[systems.x]"))
+    thinned = replace(plan.sets["own"], train_gaps=1, folds=True)
+    with pytest.raises(InputError, match="nothing of the source"):
+        Experiment(replace(plan, sets={"own": thinned}), tmp_path, tmp_path)
+
+
 @pytest.mark.parametrize(
     ("top", "system", "cause"),
     [
@@ -170,6 +180,8 @@ def test_quoted_sentences_stay_text():
         ("", "schedule.steps = 5", "not in its schedule"),
         ("", 'sets = ["other"]', "no set other"),
         ("", "frozen = 2", "has only 2 layers"),
+        ("", "layers = 3", "has only 2 layers"),
+        ("", "layers = 1\nfrozen = 1", "frozen must be less than layers"),
         ("", 'method = "bilstm"\nvectors = "gone.bin"', "gone.bin: no such data"),
         ("", 'method = "bilstm"\nvectors = "dev.jsonl"', "not word2vec"),
         ('contests = [["x", "y"]]', "", "no system y"),

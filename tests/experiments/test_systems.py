@@ -11,9 +11,11 @@ import torch
 from tiny import documents, write_corpus
 from transformers import AutoConfig, AutoModel, AutoTokenizer, BertJapaneseTokenizer
 
+from alinea.errors import InputError
 from alinea.experiments.backbone import Backbone, sentences, tokens_of
 from alinea.experiments.experiment import Experiment
 from alinea.experiments.frozen import remembered
+from alinea.experiments.measures import unit_f1s
 from alinea.experiments.plan import Data, System, read_plan
 from alinea.experiments.sets import Part, Passage, Protocol, from_paragraphs, read_part
 from alinea.experiments.tasks import LongWindow, SentenceWindows
@@ -104,6 +106,22 @@ def test_only_windows_that_were_never_seen_are_computed(tmp_path):
     states = remembered(tmp_path / "states", [two, one], compute)
     assert asked == [[2, 3], [1]]
     assert [found.tolist() for found in states] == [[[2, 2], [3, 3]], [[1, 1]]]
+
+
+@pytest.mark.parametrize("lost", [1000, 65536])
+def test_kept_output_that_was_cut_short_is_refused(lost, tmp_path):
+    path, rows = tmp_path / "states", [np.arange(100)]
+    remembered(path, rows, lambda _: [torch.ones(100, 999)])
+    path.write_bytes(path.read_bytes()[:-lost])
+    with pytest.raises(InputError, match="if deleted"):
+        remembered(path, rows, None)
+
+
+def test_the_blocks_of_a_thinned_document_are_one_unit_of_a_test():
+    long = Passage("long", "long", ["It."] * 1001, [True] * 1000)
+    part = Part([long, replace(long, id="other")]).thinned(600)
+    assert len(part.passages) == 6
+    assert unit_f1s(part, Protocol(), part.labels) == [1, 1]
 
 
 def test_the_long_window_scores_each_gap_once_from_the_tokens_beside_it(encoder, tmp_path):

@@ -1,5 +1,6 @@
 """The hierarchical BiLSTM of Koshorek et al. (2018), a baseline in Iikura et al."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -98,7 +99,7 @@ def _word2vec(path: Path) -> tuple[Tokenizer, Tensor]:
 
 def _stand_in(system: System) -> tuple[Tokenizer, Tensor]:
     """The main directions of the encoder's own token embeddings."""
-    trainee = Backbone(system).trainee
+    trainee = Backbone(replace(system, layers=None, frozen=0)).trainee
     table = next(m for m in trainee.network.modules() if isinstance(m, nn.Embedding)).weight
     mean, axes = main_axes(table.detach(), _VECTOR_WIDTH)
     return trainee.tokenizer, (table.detach() - mean) @ axes

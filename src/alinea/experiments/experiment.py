@@ -11,7 +11,7 @@ from alinea.experiments.measures import write_prediction
 from alinea.experiments.plan import Data, Plan, System
 from alinea.experiments.results import RESULTS, Results, SetResult, summarise, verdict
 from alinea.experiments.runs import Runner
-from alinea.experiments.sets import GapSet, read_part
+from alinea.experiments.sets import GapSet, read_part, write_set
 from alinea.formats.saving import save
 from alinea.training.recipe import Source
 
@@ -71,6 +71,7 @@ class Experiment:
         }
         contests = [names for names in self.plan.contests if set(names) <= set(done)]
         folder, stem = self.folder / gap_set.name, f"{self.plan.name}-{gap_set.name}"
+        write_set(gap_set, None, folder / "set")
         for name, prediction in done.items():
             write_prediction(folder / f"{quote(name, ' +')}.npz", prediction, gap_set.test)
         for number, names in enumerate(contests, 1):
@@ -106,4 +107,6 @@ def _sets(name: str, data: Data, folder: Path) -> Iterator[GapSet]:
         raise InputError(f"{name}: only these are built from books: {', '.join(novels.LANGUAGES)}")
     train, dev = whole.train.thinned(data.train_gaps), whole.dev.thinned(data.dev_gaps)
     thinned = replace(whole, train=train, dev=dev, test=whole.test.thinned(data.test_gaps))
+    if data.folds and (lost := whole.works.keys() - thinned.works.keys()):
+        raise InputError(f"{name}: so few gaps leave nothing of the source {min(lost)} for a fold")
     yield from thinned.folds() if data.folds else [thinned]

@@ -68,7 +68,7 @@ def tally(true: Flags, predicted: Flags) -> Tally:
 
 def unit_f1s(part: Part, protocol: Protocol, breaks: Flags) -> list[float]:
     """F1 on each of the units that the t-tests pair: documents, or groups of them."""
-    spans = part.spans
+    spans = part.documents
     if isinstance(protocol.f1, int):
         count = min(protocol.f1, len(spans))
         starts = [spans[index * len(spans) // count].start for index in range(count)]

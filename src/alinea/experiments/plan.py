@@ -52,7 +52,7 @@ class System(Strict):
     auxiliary: _Grid = (0.0,)
     epochs: Annotated[tuple[PositiveInt, ...], Field(min_length=1)] = (1,)
     tokens: PositiveInt | None = None
-    """The most tokens that an epoch reads. The windows that fit are spread evenly over the set."""
+    """About the most tokens that an epoch reads, in windows spread evenly over the set."""
     check: PositiveInt = 500
     """Steps between the points of the learning curve."""
     patience: PositiveInt | None = None
@@ -153,6 +153,8 @@ def _problems(plan: Plan) -> Iterator[str]:
         own_encoder = system.encoder or system.layers or system.frozen
         if system.start and (system.method != "long-window" or own_encoder):
             yield f"{name}: start is for the long window, in place of encoder, layers and frozen"
+        if system.layers and system.frozen >= system.layers:
+            yield f"{name}: frozen must be less than layers"
         if any(system.auxiliary) and (system.method != "sentences" or len(layout.readings) == 1):
             yield f"{name}: an auxiliary loss needs a layout with a [SEP] at another gap"
         if system.length < 2 * len(layout.parts):

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import accumulate, groupby, pairwise
 from pathlib import Path
 from typing import Literal
 
@@ -102,6 +102,13 @@ class Part:
         return [slice(*span) for span in pairwise(edges)]
 
     @cached_property
+    def documents(self) -> list[slice]:
+        """Each document's gaps. Thinning leaves a document as several passages."""
+        blocks = (same for _, same in groupby(self.passages, lambda passage: passage.id))
+        edges = accumulate((sum(len(p.labels) for p in same) for same in blocks), initial=0)
+        return [slice(*span) for span in pairwise(edges)]
+
+    @cached_property
     def digest(self) -> str:
         return digest_of([(passage.sentences, passage.labels) for passage in self.passages])
 
@@ -122,11 +129,16 @@ class GapSet:
     dev: Part
     test: Part
 
-    def folds(self) -> Iterator["GapSet"]:
-        """Each work whole as the test part, with the next as dev and the others to train on."""
+    @property
+    def works(self) -> dict[str, list[Passage]]:
         works: dict[str, list[Passage]] = {}
         for passage in (*self.train.passages, *self.dev.passages, *self.test.passages):
             works.setdefault(passage.work, []).append(passage)
+        return works
+
+    def folds(self) -> Iterator["GapSet"]:
+        """Each work whole as the test part, with the next as dev and the others to train on."""
+        works = self.works
         if len(works) < len(PARTS):
             raise InputError(f'{self.name}: cross-validation needs three values of "source"')
         whole = list(works.values())
@@ -163,7 +175,7 @@ def read_set(folder: Path) -> GapSet:
     return GapSet(folder.resolve().name, protocol, train, dev, test)
 
 
-def write_set(gap_set: GapSet, language: str, folder: Path) -> None:
+def write_set(gap_set: GapSet, language: str | None, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for name in PARTS:
         records = (

@@ -30,7 +30,8 @@ def report(results: Results) -> str:
             "Two-tailed paired t-tests": _tests(result),
             "Gaps that one system alone has right or wrong": "\n".join(_contests(result)),
         }
-        blocks += [f"## {name}\n", scores(result)]
+        sizes = ", ".join(f"{part} {sum(n):,}" for part, n in result.counts.items() if sum(n))
+        blocks += [f"## {name}\n", f"Gaps: {sizes}.\n", scores(result)]
         blocks += ["Breaks before an opening quotation mark are dropped.\n"] * result.dropped
         blocks += [f"### {title}\n\n{body}" for title, body in sections.items() if body]
     return "\n".join(blocks)

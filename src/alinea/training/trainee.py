@@ -51,7 +51,7 @@ def load_encoder(
         raise ModelError(f"cannot load the encoder {encoder}: {cause}") from error
     longest = min(original.model_max_length, getattr(model.config, "max_position_embeddings", 1e9))
     if window > longest:
-        raise InputError(f"{encoder} reads at most {longest} tokens; lower the recipe's window")
+        raise InputError(f"{encoder} reads at most {longest} tokens; ask for no more than that")
     separator = original.sep_token or original.eos_token
     opener = original.cls_token or original.bos_token or separator
     ids = original.get_vocab()
@@ -111,6 +111,8 @@ def around(
 
 def _network(model: PreTrainedModel, recipe: Recipe) -> Network:
     if recipe.layers:
+        if recipe.layers > (depth := len(layers_of(model))):
+            raise InputError(f"the encoder has only {depth} layers; keep fewer")
         del layers_of(model)[recipe.layers :]
         model.config.num_hidden_layers = len(layers_of(model))
         if kinds := getattr(model.config, "layer_types", None):
