@@ -131,7 +131,7 @@ def test_thinning_spreads_over_the_part():
 
 
 def test_f1_is_pooled_or_a_mean_as_the_protocol_says():
-    part = Part([passage([1, 0]), passage([1, 1, 1, 0])])
+    part = Part([passage([1, 0]), passage([1, 1, 1, 0], name="b")])
     breaks = np.array([1, 0, 0, 0, 1, 1], bool)
     assert score(part, Protocol(), breaks).f1 == pytest.approx(4 / 7)
     assert score(part, Protocol(f1="documents"), breaks).f1 == pytest.approx((1 + 0.4) / 2)
