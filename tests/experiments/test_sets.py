@@ -185,7 +185,7 @@ def test_wins_and_losses_use_the_mean_over_seeds():
 
 def test_a_verdict_needs_runs_seeds_and_a_clear_difference():
     random = np.random.default_rng(0)
-    part = Part([passage(random.random(50) < 0.3) for _ in range(10)])
+    part = Part([passage(random.random(50) < 0.3, name=str(n)) for n in range(10)])
 
     def noisy(errors):
         wrong = random.random((len(errors), len(part.labels))) < np.array(errors)[:, None]

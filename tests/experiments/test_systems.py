@@ -180,6 +180,7 @@ def test_every_system_runs(recipe, encoder, tmp_path):
             epochs=(2,),
             tokens=system.tokens and 300,
             seeds=1,
+            sets=(),
         )
 
     name, data = list(plan.sets.items())[-1]
