@@ -136,6 +136,8 @@ def test_a_folder_of_text_files_is_training_data(workshop, tmp_path):
         ("steps = 120", "steps = 0", "greater than 0"),
         ("dev.jsonl", "missing.jsonl", "no such data"),
         ("window = 64", "window = 999", "at most 512 tokens"),
+        ("window", "feed_forward = 9999\nwindow", "feed-forward units; keep fewer"),
+        ("window", "feed_forward = 8\nlora_rank = 2\nwindow", "not both"),
         ("window", "tutor = 'fast'\nwindow", "no source is taught"),
         ('encoder = "encoder"', "start = 'nowhere'", "bad.toml: no model 'nowhere'"),
         ('encoder = "encoder"', "start = 'fast'\nlayers = 2", "only for an encoder"),

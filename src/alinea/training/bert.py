@@ -21,6 +21,16 @@ def streamlined(network: Network) -> nn.Module:
     return _Bert(network) if is_kin(network.encoder) else network
 
 
+def states_where(encoder: Any, ids: Tensor, wanted: Tensor) -> Tensor:
+    """The encoder's output at the `wanted` tokens, and 0 at the others."""
+    *lower, last = encoder.layers()
+    states = encoder.model.embeddings(input_ids=ids)
+    for layer in lower:
+        states = layer(states)
+    found = output_at(last, states.unbind(), [row.nonzero()[:, 0] for row in wanted])
+    return found.new_zeros(states.shape).index_put((wanted,), found)
+
+
 def output_at(layer: Any, rows: Sequence[Tensor], places: Sequence[Tensor]) -> Tensor:
     """A layer's output at each row's `places`, row after row, from its input for each row.
 

@@ -6,9 +6,10 @@ import numpy as np
 from torch import Tensor, nn
 from torch.nn import functional
 
+from alinea.training.bert import is_kin, states_where
 from alinea.training.device import device_of, send
 from alinea.training.losses import summed_loss
-from alinea.training.network import Network
+from alinea.training.network import LowRank, Network
 from alinea.training.recipe import Loss, Schedule, Student
 from alinea.training.stream import BREAK, CERTAIN, NO_LABEL, TARGET, Stream
 from alinea.training.teaching import HINT_SCALE, Lessons
@@ -44,6 +45,7 @@ class Objective(Scheduled):
         super().__init__()
         self.network, self.stream, self.settings = network, stream, settings
         self.schedule, self.mask_id, self.teaching = schedule, mask_id, teaching
+        self.is_low_rank = any(isinstance(module, LowRank) for module in network.modules())
         labels = stream.rows[:, BREAK]
         self.break_share = float(np.sum(labels == 1) / max(np.sum(labels != NO_LABEL), 1))
         if teaching:
@@ -58,17 +60,18 @@ class Objective(Scheduled):
         rates = random.uniform(0, 2 * self.schedule.masking, (len(rows), 1))
         hidden = (random.random(indices.shape) < rates) & (rows[..., 0] != self.settings.marker_id)
         ids = np.where(hidden, self.mask_id, rows[..., 0])
-        states = self.network.encoder(send(frame(ids, self.settings), device))
 
         # A gap at the very edge is never scored from this window, so it is not learnt from it.
         edge = self.settings.margin // 4
         inner = slice(edge, self.settings.capacity - edge)
         framed = slice(inner.start + 1, inner.stop + 1)
-        log_odds = self.network.head.everywhere(states)[:, framed]
         labels, tutored = (
             send(rows[:, inner, BREAK:TARGET], device),
             send(rows[:, inner, TARGET], device),
         )
+        counted = labels != NO_LABEL
+        states = self._states(send(frame(ids, self.settings), device), framed, counted)
+        log_odds = self.network.head.everywhere(states)[:, framed]
         targets, hint_loss = labels.float().clamp(min=0), log_odds.new_zeros(())
         targets[..., 0] = targets[..., 0].where(tutored == NO_LABEL, tutored / CERTAIN)
         if self.teaching:
@@ -78,10 +81,20 @@ class Objective(Scheduled):
             guesses = self.to_hints(states)[:, framed].float()
             weight = student.hints * (1 - progress * (1 - _LAST_HINT_SHARE))
             hint_loss = weight * functional.mse_loss(guesses, lessons.hints[where] / HINT_SCALE)
-        counted, gaps = labels != NO_LABEL, labels[..., 0].numel() / _TOKENS_A_GAP
+        gaps = labels[..., 0].numel() / _TOKENS_A_GAP
         breaks, sentences = (
             summed_loss(loss, log_odds[..., i], targets[..., i], counted[..., i], self.break_share)
             for i, loss in enumerate((self.schedule.loss, Loss()))
         )
         total: Tensor = (breaks + _SENTENCE_WEIGHT * sentences) / gaps + hint_loss
         return total
+
+    def _states(self, ids: Tensor, framed: slice, counted: Tensor) -> Tensor:
+        encoder = self.network.encoder
+        # A GPU is faster with fixed shapes, and the short cut would pass a low-rank delta by.
+        if ids.is_cuda or not is_kin(encoder) or self.is_low_rank:
+            states: Tensor = encoder(ids)
+            return states
+        labelled = ids.new_zeros(ids.shape, dtype=counted.dtype)
+        labelled[:, framed] = counted.any(-1)
+        return states_where(encoder, ids, labelled | labelled.roll(-1, 1))

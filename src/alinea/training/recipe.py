@@ -113,6 +113,8 @@ class Recipe(Strict):
     """A model, named like `start`, for the sources that are `taught`."""
     layers: PositiveInt | None = None
     """Keep only the encoder's first layers."""
+    feed_forward: PositiveInt | None = None
+    """Keep only so many of each layer's feed-forward units."""
     frozen_embeddings: bool = False
     frozen_layers: NonNegativeInt = 0
     """The lower layers that are not trained. They leave the embeddings frozen too."""
@@ -157,8 +159,11 @@ def read_recipe(path: Path) -> Recipe:
     recipe = checked(Recipe, read_toml(path), path)
     if sum(map(bool, (recipe.encoder, recipe.start, recipe.student))) != 1:
         raise InputError(f"{path}: give one of encoder, start and [student]")
-    if not recipe.encoder and (recipe.layers or recipe.markers or recipe.vocabulary):
-        raise InputError(f"{path}: layers, markers and vocabulary are only for an encoder")
+    for key in ("layers", "feed_forward", "markers", "vocabulary"):
+        if getattr(recipe, key) and not recipe.encoder:
+            raise InputError(f"{path}: {key} is only for an encoder")
+    if recipe.feed_forward and recipe.lora_rank:
+        raise InputError(f"{path}: give feed_forward or lora_rank, not both")
     if any(source.taught for source in recipe.dev):
         raise InputError(f"{path}: a dev source cannot be taught")
     if bool(recipe.tutor) != any(source.taught for source in recipe.train):

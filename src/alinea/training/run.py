@@ -7,20 +7,25 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
 import safetensors.torch
 import torch
 
 from alinea.errors import InputError, ModelError
 from alinea.models.folder import digest
 from alinea.models.locate import locate
-from alinea.training.device import best_device, compile_layers
+from alinea.training.device import best_device, compile_layers, send
 from alinea.training.loop import fit
+from alinea.training.narrowing import install, narrowed
 from alinea.training.objective import Objective, Teaching
 from alinea.training.opinions import Opinions
 from alinea.training.recipe import Recipe, Source, read_recipe
 from alinea.training.stream import Stream, build_stream, read_source
 from alinea.training.teaching import Lessons, prepare_lessons
 from alinea.training.trainee import Trainee, from_encoder, from_folder, from_teacher
+from alinea.windows import frame
+
+_TOKENS_A_UNIT = 24  # Enough rows for the least squares that narrow a layer.
 
 
 class Run:
@@ -90,6 +95,8 @@ class Run:
         if student:
             trainee = from_teacher(self.recipe, student.shape, trainee)
         network = trainee.network.to(best_device())
+        if self.recipe.feed_forward:
+            self._narrow(trainee, self.recipe.feed_forward)
         compile_layers(network)
         if self.weights.exists():
             network.load_state_dict(safetensors.torch.load_file(self.weights), strict=False)
@@ -115,6 +122,17 @@ class Run:
         lessons = prepare_lessons(teacher.network, self.stream, teacher.settings, batch)
         keep_tensors(lessons._asdict(), kept)
         return lessons
+
+    def _narrow(self, trainee: Trainee, units: int) -> None:
+        """The result is kept, as it takes minutes, and checkpoints hold no frozen layers."""
+        kept, encoder = self.folder / "narrowed.safetensors", trainee.network.encoder
+        if not kept.exists():
+            random = np.random.default_rng(self.recipe.schedule.seed)
+            count = _TOKENS_A_UNIT * units // trainee.settings.size + 1
+            rows = self.stream.rows[self.stream.sample(count, trainee.settings.capacity, random)]
+            ids = send(frame(rows[..., 0], trainee.settings), best_device())
+            keep_tensors(narrowed(encoder, ids, units), kept)
+        install(encoder, safetensors.torch.load_file(kept, device=str(best_device())))
 
     def _model(self, name: str) -> Path:
         beside = self.path.parent / name
