@@ -169,10 +169,10 @@ def test_every_system_runs(recipe, encoder, tmp_path):
     def tiny(system):
         return replace(
             system,
-            start=system.start and str(tmp_path / "start.toml"),
+            start=str(tmp_path / "start.toml") if system.starts_from_recipe else system.start,
             encoder=encoder,
             layers=None,
-            frozen=min(system.frozen, 1),
+            frozen=system.frozen if system.start else min(system.frozen, 1),
             vectors=system.vectors and "vectors.txt",
             length=64,
             gamma=system.gamma[-1:],

@@ -53,7 +53,10 @@ def test_a_narrow_model_trains_opens_and_is_narrowed_once(train, workshop, monke
     assert [paragraph.text for paragraph in found] == paragraphs
 
     monkeypatch.setattr("alinea.training.run.narrowed", None)
-    again = Run(recipe, workshop, workshop / "runs").trained(), from_folder(Recipe(""), train("narrow"))
+    again = (
+        Run(recipe, workshop, workshop / "runs").trained(),
+        from_folder(Recipe(""), train("narrow")),
+    )
     ours, stored = (t.network.encoder.layers()[0].output.dense.weight.cpu() for t in again)
     assert ours.shape == (64, 16)
     assert torch.allclose(ours, stored, atol=0.02)

@@ -12,16 +12,18 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 from transformers import PreTrainedTokenizerBase
 
-from alinea.errors import ModelError
+from alinea.errors import InputError, ModelError
 from alinea.experiments.measures import Floats
 from alinea.experiments.plan import System
 from alinea.experiments.sets import Part, Passage
+from alinea.models.folder import read_info
+from alinea.models.locate import locate
 from alinea.training import vocabulary
 from alinea.training.bert import is_kin, output_at
 from alinea.training.device import best_device, mixed_precision, send
 from alinea.training.network import Pretrained
 from alinea.training.recipe import Recipe
-from alinea.training.trainee import Trainee, around, load_encoder
+from alinea.training.trainee import Trainee, around, from_folder, load_encoder
 from alinea.windows import Ints, Tokens, tokenize
 
 _MARGINS_A_WINDOW = 8
@@ -31,9 +33,9 @@ _ROWS_A_CALL = {"cpu": 8, "cuda": 64}
 
 class Backbone:
     def __init__(self, system: System, trainee: Trainee | None = None) -> None:
-        """Without a trainee, the system's encoder is loaded under a new head."""
+        """Without a trainee, the system's model is loaded, or its encoder under a new head."""
         self.system, self.device = system, best_device()
-        self.trainee = trainee or _load(system)
+        self.trainee = trainee or (_reopen if system.start else _load)(system)
         self.network = self.trainee.network.to(self.device)
         encoder = self.network.encoder
         self.layers, self.has_segments = [], False
@@ -105,6 +107,16 @@ class Backbone:
         with _answering(self.layers[: self.system.frozen] if lower else [], lambda _: known):
             states: Tensor = self.network.encoder(send(ids, self.device), **inputs)
         return states
+
+
+def _reopen(system: System) -> Trainee:
+    folder = locate(system.start)
+    windows = read_info(folder).windows
+    recipe = Recipe("", frozen_layers=system.frozen, window=windows.size, margin=windows.margin)
+    trainee = from_folder(recipe, folder)
+    if system.frozen and not isinstance(trainee.network.encoder, Pretrained):
+        raise InputError(f"{system.start} is a student, whose layers cannot be frozen")
+    return trainee
 
 
 def _load(system: System) -> Trainee:

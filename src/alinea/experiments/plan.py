@@ -11,6 +11,8 @@ from pydantic import AfterValidator, Field, NonNegativeFloat, NonNegativeInt, Po
 from alinea.errors import InputError
 from alinea.experiments.baselines import RULES
 from alinea.experiments.sets import Protocol
+from alinea.models.folder import digest
+from alinea.models.locate import locate
 from alinea.training.recipe import Loss, LossName, Schedule, Strict, checked, read_toml
 from alinea.windows import Layout
 
@@ -31,7 +33,7 @@ class System(Strict):
     encoder: str = ""
     """A hub id, or a folder relative to the recipe."""
     start: str = ""
-    """In place of an encoder: a training recipe, relative to this one, whose network is tuned."""
+    """In place of an encoder: a model, or a training recipe, whose network is tuned."""
     layers: PositiveInt | None = None
     """Keep only the encoder's first layers."""
     frozen: NonNegativeInt = 0
@@ -67,6 +69,15 @@ class System(Strict):
     @property
     def trained(self) -> bool:
         return self.method != "outlier" and self.method not in RULES
+
+    @property
+    def starts_from_recipe(self) -> bool:
+        return self.start.endswith(".toml")
+
+    @property
+    def start_digest(self) -> str:
+        """A model may change under its name, and what was computed from it is then stale."""
+        return digest(locate(self.start)) if self.start and not self.starts_from_recipe else ""
 
     def grid(self) -> Iterator[tuple[dict[str, float], list["System"]]]:
         """Each point's values, and its run for each seed.
@@ -130,7 +141,7 @@ def read_plan(path: Path) -> Plan:
 
 
 def _located(system: System, folder: Path) -> System:
-    if system.start:
+    if system.starts_from_recipe or (system.start and (folder / system.start).is_dir()):
         return replace(system, start=str((folder / system.start).resolve()))
     if system.encoder and (folder / system.encoder).is_dir():
         return replace(system, encoder=str((folder / system.encoder).resolve()))
@@ -150,9 +161,10 @@ def _problems(plan: Plan) -> Iterator[str]:
         layout = Layout.parse(system.layout)
         if system.method not in RULES and not (system.encoder or system.vectors or system.start):
             yield f"{name}: give an encoder"
-        own_encoder = system.encoder or system.layers or system.frozen
-        if system.start and (system.method != "long-window" or own_encoder):
-            yield f"{name}: start is for the long window, in place of encoder, layers and frozen"
+        if system.start and (system.method != "long-window" or system.encoder or system.layers):
+            yield f"{name}: start is for the long window, in place of encoder and layers"
+        if system.starts_from_recipe and system.frozen:
+            yield f"{name}: to freeze layers, start from a model and not from a recipe"
         if system.layers and system.frozen >= system.layers:
             yield f"{name}: frozen must be less than layers"
         if any(system.auxiliary) and (system.method != "sentences" or len(layout.readings) == 1):

@@ -58,7 +58,7 @@ class Runner:
         if run.method == "bilstm":
             return BiLstm(run, self.gap_set.train, self.data)
         start = None
-        if run.start:
+        if run.starts_from_recipe:
             start = Run(Path(run.start), self.data / _CORPUS, self.folder).trained()
         kind = SentenceWindows if run.method == "sentences" else LongWindow
         return kind(Backbone(run, start), self.gap_set.train, self.folder / "frozen")
@@ -121,7 +121,7 @@ class Runner:
         """Named for its settings and its data, so that a changed run is never taken as done."""
         s = self.gap_set
         identity = asdict(run), s.protocol.f1, s.train.digest, s.dev.digest, s.test.digest
-        return self.folder / "runs" / s.name / f"{digest_of(identity)}.npz"
+        return self.folder / "runs" / s.name / f"{digest_of(identity)}{run.start_digest[:8]}.npz"
 
 
 class _Training:

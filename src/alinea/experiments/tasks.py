@@ -113,7 +113,8 @@ class WindowTask(Task):
     def _with_lower(self, windows: list[Window]) -> list[Window]:
         if not (s := self.system).frozen:
             return windows
-        path = self.cache / f"{digest_of((s.encoder, s.frozen, s.segments))}.sqlite"
+        origin = s.start_digest or s.encoder, s.frozen, s.segments
+        path = self.cache / f"{digest_of(origin)}.sqlite"
         lower = remembered(path, [window.ids for window in windows], self.backbone.lower_output)
         return [w._replace(lower=states) for w, states in zip(windows, lower, strict=True)]
 

@@ -57,7 +57,8 @@ def _fitted(layer: Any, inputs: Tensor, wanted: Tensor, units: int) -> dict[str,
     means = activations.mean(0)
     activations -= means
     gram, cross = activations.T @ activations, activations.T @ wanted
-    gram.diagonal().add_(_RIDGE * gram.diagonal().mean())
+    # A few units vary a thousand times more than the rest, and so does their rounding error.
+    gram.diagonal().add_(_RIDGE * (gram.diagonal() + gram.diagonal().median()))
     kept = _most_telling(gram, cross / wanted.std(0), units)
     weight = torch.linalg.solve(gram[kept][:, kept].double(), cross[kept].double()).float().T
     return {
