@@ -27,7 +27,7 @@ def narrowed(encoder: Any, ids: Tensor, units: int) -> dict[str, Tensor]:
         raise InputError(f"the encoder has only {width} feed-forward units; keep fewer")
     encoder.eval()
     whole = cut = [encoder.model.embeddings(input_ids=call) for call in ids.split(_WINDOWS_A_CALL)]
-    weights = {}
+    weights: dict[str, Tensor] = {}
     for index, layer in enumerate(encoder.layers()):
         whole, cut = ([layer.attention(states)[0] for states in both] for both in (whole, cut))
         sums = [states + layer.output.dense(layer.intermediate(states)) for states in whole]

@@ -129,9 +129,9 @@ class Run:
         if not kept.exists():
             random = np.random.default_rng(self.recipe.schedule.seed)
             count = _TOKENS_A_UNIT * units // trainee.settings.size + 1
-            rows = self.stream.rows[self.stream.sample(count, trainee.settings.capacity, random)]
-            ids = send(frame(rows[..., 0], trainee.settings), best_device())
-            keep_tensors(narrowed(encoder, ids, units), kept)
+            ids = self.stream.rows[self.stream.sample(count, trainee.settings.capacity, random), 0]
+            windows = send(frame(ids.astype(np.int64), trainee.settings), best_device())
+            keep_tensors(narrowed(encoder, windows, units), kept)
         install(encoder, safetensors.torch.load_file(kept, device=str(best_device())))
 
     def _model(self, name: str) -> Path:
