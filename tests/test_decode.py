@@ -11,6 +11,7 @@ from alinea.errors import OptionError
 from alinea.gaps import find_gaps, sentence_gaps
 from alinea.options import Options
 from alinea.partition import best_partition
+from alinea.scripts import join
 
 EVEN = Calibration(threshold=0.5, word_threshold=0.5, wall_cost=0)
 
@@ -177,3 +178,16 @@ def test_each_kind_of_gap_can_have_its_own_threshold(thresholds, starts):
     calibration = Calibration(thresholds[0], wall_cost=0, dialogue_thresholds=thresholds[1:])
     found = divide("It rained. She rose. “Go.” “No.” He sat.", 0.0, calibration)
     assert [paragraph.split()[0] for paragraph in found] == starts
+
+
+@pytest.mark.parametrize(
+    ("expected", "most"),
+    [
+        (["新しいコンピューターの", "シミュレーションをやってみた。"], 20),
+        (["「散歩に", "行こう」と言った。"], 10),
+        (["Viens", "donc ! »"], 12),
+        (["Il dit", "« viens", "donc »"], 8),
+    ],
+)
+def test_a_forced_cut_spares_phrases_and_their_marks(expected, most):
+    assert divide(join(expected), 0, max_chars=most) == expected

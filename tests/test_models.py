@@ -40,11 +40,12 @@ JAPANESE = (
         (GERMAN, "de"),
         (JAPANESE, "ja"),
         ("まず `pip install numpy` を実行して、import numpy as np と書きます。", "ja"),
+        ("実行します。" + "docker compose --file app.yaml up --detach " * 2 + "以上です。", "ja"),
         ("早上一直在下雨，我们没有出门。下午天晴了，大家都到河边去。", "zh"),
         ("Yes.", None),
         ("\0\ud800 12 ?!", None),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_detect(text, language):
     assert detect(text).language == language
@@ -61,6 +62,21 @@ def test_each_text_gets_the_model_for_its_language(wall):
     with warnings.catch_warnings(action="error"):
         chosen = list(Segmenter().split_many([wall, GERMAN]))
     assert chosen == [Segmenter("fast").split(wall), Segmenter("multilingual").split(GERMAN)]
+
+
+@pytest.mark.parametrize(
+    ("text", "model"),
+    [
+        ("— Tu viens ? — Non. — Pourquoi ? — Parce qu’il pleut.", "multilingual"),
+        ("—¿Vienes? —No. —¿Por qué?", "multilingual"),
+        ("»Kommst du?« »Nein.«", "multilingual"),
+        ("“Coming?” “No.”", "fast"),
+        ("We sat in the café until it closed. Then we walked home.", "fast"),
+    ],
+)
+def test_a_short_text_gets_the_likelier_model_and_no_warning(text, model):
+    with warnings.catch_warnings(action="error"):
+        assert Segmenter().gaps(text) == Segmenter(model).gaps(text) != []
 
 
 def test_language_overrides_detection():

@@ -153,6 +153,13 @@ def test_split_many_is_lazy(segmenter):
     assert [paragraphs[0].text.split()[1] for paragraphs in first] == ["0", "1", "2"]
 
 
+def test_a_missing_record_is_empty_and_an_odd_one_is_named(segmenter):
+    found = segmenter.split_many(["雨だ。", None, float("nan"), "Dry."])
+    assert [len(paragraphs) for paragraphs in found] == [1, 0, 0, 1]
+    with pytest.raises(alinea.InputError, match=r"texts\[1\]: expected a string, not bytes"):
+        list(segmenter.split_many(["Dry.", b"Wet."]))
+
+
 def test_what_is_no_text_is_refused(segmenter):
     with pytest.raises(alinea.InputError, match="not bytes"):
         segmenter.split(b"Bytes.")

@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 
 from alinea.blocks import Block, Break, Kind
 from alinea.dialogue import marked
-from alinea.gaps import binds, end_before, word_gaps
+from alinea.gaps import binds, clings, end_before, word_gaps
 from alinea.options import Options
 from alinea.partition import Floats, best_partition
-from alinea.scripts import count_words
+from alinea.scripts import count_words, inside_a_phrase
 from alinea.walls import find_walls
 from alinea.windows import Ints
 
@@ -29,7 +29,7 @@ _NUDGE_AT_A_WORD_GAP = 0.5  # There, a pause may be a breath in mid-sentence.
 _HORIZON = 10  # No paragraph of more walls' length than this is weighed, which keeps time linear.
 # A cut inside a sentence is worse than any break at a gap, and a paragraph under the minimum worse.
 _CUT_COST, _SHORT_COST = 100.0, 1e4
-_AFTER_A_CLAUSE, _AFTER_A_WORD = -10.0, -20.0
+_AFTER_A_CLAUSE, _AFTER_A_WORD, _INSIDE_A_PHRASE = -10.0, -20.0, -25.0
 
 
 @dataclass(frozen=True)
@@ -139,9 +139,11 @@ def _offered(gaps: ScoredGaps, log_odds: Floats) -> NDArray[np.bool_]:
 
 def _cut_log_odds(text: str, cut: int) -> float:
     """How good a place inside a sentence is, where a limit forces a break."""
-    if binds(text, cut):
+    if binds(text, cut) or clings(text, cut):
         return NEVER
-    return _AFTER_A_CLAUSE if text[end_before(text, cut) - 1] in ",;:—、，；" else _AFTER_A_WORD
+    if text[end_before(text, cut) - 1] in ",;:—、，；":
+        return _AFTER_A_CLAUSE
+    return _INSIDE_A_PHRASE if inside_a_phrase(text, cut) else _AFTER_A_WORD
 
 
 def _choose(

@@ -21,7 +21,8 @@ _UNSPACED_OPENERS = "「『｢（［【〔〈《〝“‘"
 _LEADING = frozenset(
     """Mr Mrs Ms Messrs Dr Prof Rev Hon Capt Col Gen Lt Lieut Sgt Maj Adm Gov Sen Rep Pres Fr Mt Ft
     Mme Mlle Mmes MM Mgr Hr Frl Sr Sra Srta Dra Sig Dott Avv Exc Snr vs v cf Cf viz e.g E.g i.e I.e
-    pp Fig fig Vol vol approx ca bzw vgl z.B d.h Nr ул им проф""".split()  # noqa: SIM905
+    pp Fig fig Vol vol approx ca bzw vgl z.B d.h Nr ул им проф
+    Ing sig sigg dott avv ing sr sra srta Dña гр тов св т.е т.к""".split()  # noqa: SIM905
 )
 # After "U.S." or an initial, only a word like these shows that a new sentence has begun.
 _SENTENCE_OPENERS = frozenset(
@@ -34,6 +35,11 @@ _INITIALS = re.compile(r"(?:[^\W\d_]\.)+[^\W\d_]|(?!I$)[A-ZÀ-ÞА-Я]|St|Ste|Jr
 _GERMAN_DATE = re.compile(
     r"(?:Januar|Februar|März|Mai|Juni|Juli|Oktober|Dezember|Jahrhunderts?)\b"
     r"|(?:April|August|September|November)\b(?! (?:is|was|saw|\d\d?\b))"
+)
+# Abbreviations that only their neighbours show to be such: z. B., im 2. Stock, в г. Москве.
+_MID_PHRASE = re.compile(
+    r"(?<!\S)(?:(?:z(?=\.\s*B\.)|d(?=\.\s*h\.)|u(?=\.\s*a\.)|p(?=\.\s*e[jx]\.)|т(?=\.\s*[ек]\.))"
+    r"|(?:[Ii]m|[Zz]u[mr]|[Vv]om|[Bb]eim|[Dd]e[mnrs]|[Dd]as) \d\d?|(?:в|из|до|у|под) г)\.\s*"
 )
 _LETTER = re.compile(r"[^\W\d_]")
 _LAST_WORD = re.compile(r"[\w.]*$")
@@ -53,7 +59,7 @@ _UNSPACED_END = re.compile(
 _CARRIES_ON = re.compile(
     r"[、，,､]|(?<=[0-9０-９]．)[0-9０-９]"
     r"|(?:と|(?<=[」』])と[^、。「」]{1,8}[はがも])(?:[言云思申答尋訊聞叫呼書]|い[っいうわひふ]|おっしゃ)"
-    r"|(?<=[^。\s])(?:って|など|[をがの]|[にはもでへや](?![ぁ-ゖ、]))"
+    r"|(?<=[^。\s])(?:って|など|[をがの](?![っん])|[にはもでへや](?![ぁ-ゖ、]))"
 )
 
 _WORD_GAP = re.compile(
@@ -120,7 +126,8 @@ def binds(text: str, gap: int) -> bool:
     if text[end - 1 : end] != ".":
         return False
     word = _matched(_LAST_WORD.search(text[max(0, end - 12) : end - 1]))
-    if word in _LEADING:
+    phrases = _MID_PHRASE.finditer(text, max(0, end - 12), gap + 4)
+    if word in _LEADING or any(phrase.end() == gap for phrase in phrases):
         return True
     if word.isdigit():
         return len(word) <= 2 and bool(_GERMAN_DATE.match(text, gap))
@@ -131,13 +138,19 @@ def binds(text: str, gap: int) -> bool:
     return bool(_INITIALS.fullmatch(word) and following) and not is_opener
 
 
+def clings(text: str, gap: int) -> bool:
+    """Whether a mark or a particle beside a gap belongs to the words on its other side."""
+    end = end_before(text, gap)
+    is_detached_opener = text[end - 1] in "«‹“„([¿¡" and not text[max(end - 2, 0) : end - 1].strip()
+    return is_detached_opener or bool(
+        _DETACHED_CLOSER.match(text, gap) or _CARRIES_ON.match(text, gap)
+    )
+
+
 def _is_gap(text: str, end: int, start: int) -> bool:
     """Whether the white space `text[end:start]`, which touches a mark, could be a break."""
     before, after = text[end - 1], text[start]
-    if _DETACHED_CLOSER.match(text, start):
-        return False
-    stands_alone = end == 1 or text[end - 2].isspace()
-    if stands_alone and before in "«‹“„([¿¡":
+    if clings(text, start):
         return False
     if after.islower():
         # Text that is all in lower case still has sentences; '"Go!" she said' is one.

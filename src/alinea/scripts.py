@@ -12,6 +12,8 @@ UNSPACED = (
 KANA = re.compile("[ぁ-ヿ]")
 UNSPACED_CHARACTER = re.compile(f"[{UNSPACED}]")
 _UNSPACED_WORD_END = re.compile(rf"[{UNSPACED}]\s")
+_TWO_UNSPACED = re.compile(f"[{UNSPACED}]{{2}}")
+_PHRASE_END = re.compile("を|(?![おごっ])[ぁ-ゖ][^ぁ-ゖー]|.[「『]")
 # Marks that both kinds of script use; the letters beyond them decide.
 _SHARED_MARKS = "“”‘’…‥—―─"
 # Captions keep the marks inside a word or number: don't, well-known, 3.5.
@@ -30,6 +32,11 @@ def join(parts: Iterable[str]) -> str:
     for part in filter(None, parts):
         pieces += (joiner(pieces[-1], part), part) if pieces else (part,)
     return "".join(pieces)
+
+
+def inside_a_phrase(text: str, offset: int) -> bool:
+    """A Japanese phrase ends in hiragana and seldom starts with it. Chinese gives no such sign."""
+    return bool(_TWO_UNSPACED.match(text, offset - 1)) and not _PHRASE_END.match(text, offset - 1)
 
 
 def count_words(text: str) -> float:

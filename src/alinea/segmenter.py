@@ -1,9 +1,10 @@
 """The public face of the path from text to paragraphs."""
 
+import math
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import tee
+from itertools import starmap, tee
 from os import PathLike
 from typing import Unpack
 
@@ -56,7 +57,7 @@ class Segmenter:
 
     def split(self, text: str, **options: Unpack[OptionValues]) -> list[Paragraph]:
         """Paragraphs such that `text[p.start:p.end] == p.text`, with white space between them."""
-        (paragraphs,) = self.split_many([text], **options)
+        (paragraphs,) = self.split_many([_checked(text)], **options)
         return paragraphs
 
     def split_many(
@@ -65,7 +66,7 @@ class Segmenter:
         """What `split` gives for each text: lazily, in order, and on all threads."""
         if isinstance(texts, str):
             raise InputError("split_many takes many texts; for one, use split")
-        ahead, behind = tee((text, _spans(text)) for text in texts)
+        ahead, behind = tee((text, _spans(text)) for text in starmap(_record, enumerate(texts)))
         breaks = self.divide_many((_blocks(*laid_out) for laid_out in ahead), Options(**options))
         return (_paragraphs(*laid_out, new) for new, laid_out in zip(breaks, behind, strict=True))
 
@@ -119,10 +120,20 @@ def _allowed_cpus() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _spans(text: str) -> list[Span]:
+def _checked(text: object, where: str = "") -> str:
     if not isinstance(text, str):
-        raise InputError(f"expected a string, not {type(text).__name__}")
-    return find_spans(text)
+        raise InputError(f"{where}expected a string, not {type(text).__name__}")
+    return text
+
+
+def _record(index: int, text: object) -> str:
+    """A table's empty cell is None or NaN."""
+    is_missing = text is None or (isinstance(text, float) and math.isnan(text))
+    return "" if is_missing else _checked(text, f"texts[{index}]: ")
+
+
+def _spans(text: str) -> list[Span]:
+    return find_spans(_checked(text))
 
 
 def _blocks(text: str, spans: Sequence[Span]) -> list[Block]:

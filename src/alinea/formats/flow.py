@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeVar
 from alinea.blocks import Block, Break, Kind
 from alinea.formats.document import Breaks, Part, Role
 from alinea.formats.markup import Node
+from alinea.formats.spelling import Indents, find_indents
 from alinea.layout import Shape, Span, find_spans
 from alinea.lines import Line, columns, find_wraps
 from alinea.seams import adjoining
@@ -51,7 +52,7 @@ class Cut(NamedTuple):
     offset: int
     gap: list[Slice]
     indent: str
-    """The typed indent of the paragraph that is cut."""
+    """What to type at the new paragraph's start."""
 
 
 class Join(NamedTuple):
@@ -129,11 +130,23 @@ class Flow:
         index = bisect_right(self.starts, offset) - 1
         return self.pieces[index].node.position(offset - self.starts[index])
 
-    def changes(self, breaks: Breaks) -> Iterator[Cut | Join]:
+    def changes(self, breaks: Breaks, indents: Indents) -> Iterator[Cut | Join]:
         """What to do to the markup, in order, given the breaks of each of its parts."""
         for span, found in zip(self.spans, breaks, strict=True):
             if found or span.kind is Kind.WALL:
-                yield from self._changes(span, found)
+                yield from self._changes(span, found, indents)
+
+    def openings(self) -> Iterator[tuple[str, str]]:
+        """The typed indent and the first character of each part that is ordinary prose."""
+        for span in self.spans:
+            if self.role is Role.PARAGRAPH and span.kind is not Kind.FIXED:
+                yield self._indent(span), self.text[span.start]
+
+    def _indent(self, span: Span) -> str:
+        margin = span.start
+        while margin and self.text[margin - 1] in "\t\u3000" and span.start - margin < 4:
+            margin -= 1
+        return self.text[margin : span.start]
 
     def _find_spans(self, reflow: bool) -> Sequence[Span]:
         text = self.text.strip()
@@ -161,20 +174,21 @@ class Flow:
             guard = piece.guard
         return ranges
 
-    def _changes(self, span: Span, breaks: Sequence[Break]) -> Iterator[Cut | Join]:
+    def _changes(
+        self, span: Span, breaks: Sequence[Break], indents: Indents
+    ) -> Iterator[Cut | Join]:
         stretches: dict[tuple[int, int], str | None] = {}
         if span.kind is Kind.WALL:
             wraps = find_wraps(self.text, span.start, span.end)
             stretches = {(end, start): joiner for end, start, joiner in wraps}
         stretches |= {(span.start + found.end, span.start + found.start): None for found in breaks}
-        margin = span.start
-        while margin and self.text[margin - 1] in "\t\u3000" and span.start - margin < 4:
-            margin -= 1
-        indent = self.text[margin : span.start]
+        if self.role is not Role.PARAGRAPH:
+            indents = Indents()
         for (end, start), joiner in sorted(stretches.items()):
             index = bisect_right(self.starts, start) - 1
             gap = self._slices(end, start, index)
             if joiner is None:
+                indent = indents.before(self.text[start], self._indent(span))
                 yield from _cut(self.pieces[index], start - self.starts[index], gap, indent)
             elif _seams(gap) and not any(space.piece.is_picture for space in gap):
                 yield Join([space for space in gap if not space.piece.guard], joiner)
@@ -211,6 +225,7 @@ AnyFlow = TypeVar("AnyFlow", bound=Flow)
 def deal(flows: Sequence[AnyFlow], breaks: Breaks) -> Iterator[tuple[AnyFlow, list[Cut | Join]]]:
     """Each flow that changes, given the breaks of all their parts."""
     remaining = iter(breaks)
+    indents = find_indents([opening for flow in flows for opening in flow.openings()])
     for flow in flows:
-        if changes := list(flow.changes(list(islice(remaining, len(flow.spans))))):
+        if changes := list(flow.changes(list(islice(remaining, len(flow.spans))), indents)):
             yield flow, changes

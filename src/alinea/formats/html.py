@@ -174,6 +174,8 @@ class _Reader:
                 text = self.source[node.start : node.end].replace("\r\n", "\n")
             elif text == " " and run.last in " \n":
                 text = ""
+            elif not preformatted:
+                run.drop_wrap(self.source, text)
             run.add(Piece(node, text, run.container, guard))
         elif node.tag == "br":
             run.add(Piece(node, "\n", run.container, guard))

@@ -8,6 +8,8 @@ from itertools import pairwise
 from alinea.formats.flow import Cut, Flow, Join
 from alinea.formats.html_tree import STRAY, is_closed, tags
 from alinea.formats.markup import MAX_REPEATED, Edit, Node, end_tags, lift, start_tag
+from alinea.lines import LINE_END
+from alinea.scripts import joiner
 
 TAKE_PARAGRAPHS = tags(
     "#document article aside blockquote body center dd details dialog div fieldset figcaption"
@@ -31,6 +33,17 @@ class Run(Flow):
     """False where it may run on into an inline element that holds a block."""
     joined: bool = False
     """Whether `reflow` made it of several paragraphs. `container` is then the last of them."""
+
+    def drop_wrap(self, source: str, following: str) -> None:
+        """A line end in the source is no space beside Japanese or Chinese."""
+        if len(self.pieces) < 2 or (wrap := self.pieces[-1]).text != " " or wrap.node.literal:
+            return
+        before = self.pieces[-2].text
+        if LINE_END.search(source, wrap.node.start, wrap.node.end) and not joiner(
+            before, following
+        ):
+            self.pieces[-1] = wrap._replace(text="")
+            self.length, self.last = self.length - 1, before[-1:] or self.last
 
 
 def write_changes(source: str, runs: Iterable[tuple[Run, list[Cut | Join]]]) -> Iterator[Edit]:

@@ -17,7 +17,7 @@ from alinea.formats.excerpt import Excerpt
 from alinea.formats.limits import MAX_NESTING, check_nesting
 from alinea.formats.markdown_inline import make_parser, read_inline
 from alinea.formats.markup import Edit, splice
-from alinea.formats.spelling import SPEECH, line_end_of
+from alinea.formats.spelling import Indents, find_indents, line_end_of
 from alinea.lines import find_wraps
 
 _FRONT_MATTER = re.compile(
@@ -39,6 +39,11 @@ class _Prose:
     end: int
     prefix: str
     """What precedes it on its first line: the marks of its quotations, items and footnote."""
+
+    @property
+    def indent(self) -> str:
+        """Only full-width spaces show; Markdown drops the others."""
+        return self.prefix[len(self.prefix.rstrip("\u3000")) :]
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,10 +79,13 @@ def read(data: bytes, settings: Settings) -> Document:
 
     def rewrite(breaks: Breaks, further: Sequence[Edit] = ()) -> bytes:
         line_end = line_end_of(text)
+        outermost = (leaf.prose for leaf in leaves if leaf.prose and not leaf.container)
+        habit = find_indents([(prose.indent, blanked[prose.start]) for prose in outermost])
         edits = list(further)
         for leaf, part, new, soft in zip(leaves, parts, breaks, soft_breaks, strict=True):
             if leaf.prose:
-                edits += _edits(blanked, leaf.prose, part.in_source(new), soft, line_end)
+                indents = Indents() if leaf.container else habit
+                edits += _edits(blanked, leaf.prose, part.in_source(new), soft, line_end, indents)
         return decoded.encode(splice(text, edits))
 
     return Document(parts, rewrite, source=text, locate=locate_in(text, parts), amend=rewrite)
@@ -227,14 +235,21 @@ def _with_text(
 
 
 def _edits(
-    blanked: str, prose: _Prose, breaks: Sequence[Break], soft: set[int], line_end: str
+    blanked: str,
+    prose: _Prose,
+    breaks: Sequence[Break],
+    soft: set[int],
+    line_end: str,
+    indents: Indents,
 ) -> Iterator[Edit]:
     # A quotation mark takes one space after it for itself; a list item's marker becomes spaces,
     # and a footnote's label four of them, whatever its length.
     prefix = re.sub(r">(?=[^> \t])", "> ", prose.prefix)
     prefix = re.sub(r"[^>\s]", " ", _NOTE_LABEL.sub("    ", prefix))
     for found in breaks:
-        margin = prefix.rstrip("\u3000") if blanked.startswith(SPEECH, found.start) else prefix
+        margin = prefix.removesuffix(prose.indent) + indents.before(
+            blanked[found.start], prose.indent
+        )
         yield Edit(found.end, found.start, line_end + prefix.rstrip() + line_end + margin)
     broken = {found.start for found in breaks}
     for start, end, space in find_wraps(blanked, prose.start, prose.end) if soft else ():

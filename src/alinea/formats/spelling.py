@@ -14,41 +14,49 @@ _INDENT = re.compile(r"[ \t\xa0\u2000-\u200a\u3000]")
 
 
 @dataclass(frozen=True, slots=True)
+class Indents:
+    narrative: str = ""
+    speech: str = ""
+    """Japanese leaves the indent out before an opening bracket."""
+
+    def before(self, following: str, own_indent: str) -> str:
+        """For a new paragraph, cut from one that has `own_indent`."""
+        return self.speech if following.startswith(SPEECH) else own_indent or self.narrative
+
+
+def find_indents(openings: Sequence[tuple[str, str]]) -> Indents:
+    """From the indent and the first character of each paragraph of prose."""
+    speech = [indent for indent, first in openings if first in SPEECH]
+    narrative = [indent for indent, first in openings if first not in SPEECH]
+    # The first paragraph is often set flush in a text that indents all the others.
+    return Indents(_commonest(narrative[1:] or narrative), _commonest(speech))
+
+
+@dataclass(frozen=True, slots=True)
 class Spelling:
     line_end: str
     count: int
-    indent: str
-    speech_indent: str
-    """Japanese leaves the indent out before an opening bracket."""
+    indents: Indents
 
     def spell(self, following: str, own_indent: str, *, blank: bool) -> str:
-        """The break before `following`, in a block that has `own_indent`.
-
-        With `blank`, it is at least a blank line.
-        """
+        """The break before `following`. With `blank`, it is at least a blank line."""
         line_ends = self.line_end * max(self.count, 1 + blank)
-        if following.startswith(SPEECH):
-            return line_ends + self.speech_indent
-        return line_ends + (own_indent or self.indent)
+        return line_ends + self.indents.before(following, own_indent)
 
 
 def find_spelling(text: str, spans: Sequence[Span], *, line_ends_wrap: bool) -> Spelling:
     """With `line_ends_wrap`, a line end alone would not show as a break."""
-    prose = [span for span in spans if span.shape is Shape.PROSE]
-    speech = [span for span in prose if text.startswith(SPEECH, span.start)]
-    narrative = [span for span in prose if not text.startswith(SPEECH, span.start)]
-    # The first paragraph is often set flush in a text that indents all the others.
-    indent = _commonest(indent_of(text, span) for span in narrative[1:] or narrative)
+    prose = (span for span in spans if span.shape is Shape.PROSE)
+    indents = find_indents([(indent_of(text, span), text[span.start]) for span in prose])
     counts = Counter(
         len(LINE_END.findall(text, before.end, after.start))
         for before, after in pairwise(spans)
         if before.shape is after.shape is Shape.PROSE
     )
-    count = counts.most_common(1)[0][0] if counts else 1 if indent == "\u3000" else 2
-    if count == 1 and line_ends_wrap and not indent:
+    count = counts.most_common(1)[0][0] if counts else 1 if indents.narrative == "\u3000" else 2
+    if count == 1 and line_ends_wrap and not indents.narrative:
         count = 2
-    speech_indent = _commonest(indent_of(text, span) for span in speech)
-    return Spelling(line_end_of(text), count, indent, speech_indent)
+    return Spelling(line_end_of(text), count, indents)
 
 
 def line_end_of(text: str) -> str:

@@ -9,6 +9,7 @@ from html import escape
 from alinea.formats.document import Breaks, Document, Role, Settings
 from alinea.formats.pieces import Piece, source_pieces, visible_pieces
 from alinea.lines import LINE_END, unwrapped
+from alinea.scripts import joiner
 
 _INLINE_MARKUP = re.compile(
     r"[\\`*<~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|\](?=[(\[:])|\$(?=[^$]*\$)|(?<=\$)\$|(?<=\{)[{%]"
@@ -27,7 +28,7 @@ def shown_pieces(document: Document, breaks: Breaks) -> Iterator[Piece]:
 
 def text_paragraphs(document: Document, breaks: Breaks, settings: Settings) -> Iterator[Piece]:
     for piece in shown_pieces(document, breaks):
-        lead = _lead(piece, settings, "{}: ".format)
+        lead = _lead(piece, settings, lambda name: name + (": " if joiner(name, "") else "："))
         if piece.part.role is Role.ITEM and piece.first:
             lead = f"{'  ' * (piece.part.level - 1)}{piece.part.label or '-'} {lead}"
         yield replace(piece, text=lead + piece.text)

@@ -32,7 +32,7 @@ class Chooser:
                 " so it gets no breaks but those that a length limit needs"
             )
             return None
-        is_english = guess.language == "en" or (guess.language is None and _mostly_ascii(text))
+        is_english = guess.language == "en" or guess.seems_english
         model = self._named or self.bundled(ENGLISH if is_english else OTHERS)
         if guess.language and guess.language not in model.info.languages:
             self._say(
@@ -51,7 +51,3 @@ class Chooser:
         if message not in self._said:
             self._said.add(message)
             warnings.warn(message, LanguageWarning, stacklevel=2)
-
-
-def _mostly_ascii(text: str) -> bool:
-    return 2 * len(text.encode("ascii", "ignore")) >= len(text)
