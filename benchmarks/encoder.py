@@ -1,6 +1,8 @@
 """How near one thread of the encoder comes to the rate of a bare 8-bit matrix product.
 
 python benchmarks/encoder.py [MODEL]      (needs the train extra)
+
+Another model than `fast` also takes turns with it, which evens out the machine's drift.
 """
 
 import json
@@ -30,8 +32,8 @@ def session(graph, profile: Path | None = None):
     return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
 
 
-def best_seconds(running, inputs) -> float:
-    return min(timeit.repeat(lambda: running.run(None, inputs), number=1, repeat=50))
+def best_seconds(running, inputs, tries: int = 50) -> float:
+    return min(timeit.repeat(lambda: running.run(None, inputs), number=1, repeat=tries))
 
 
 def bare_rate() -> float:
@@ -61,6 +63,13 @@ def operations(graph: Path, inputs) -> int:
     )
 
 
+def share_of_fast(graph: Path, inputs) -> float:
+    both = session(locate("fast") / GRAPH), session(graph)
+    turns = [[best_seconds(running, inputs, 1) for running in both] for _ in range(150)]
+    fast, other = np.median(turns, axis=0)
+    return fast / other
+
+
 def main() -> None:
     folder = locate(sys.argv[1] if sys.argv[1:] else "fast")
     graph, size = runnable(folder) / GRAPH, read_info(folder).windows.size
@@ -69,6 +78,8 @@ def main() -> None:
     rate = operations(graph, inputs) / seconds
     print(f"a window: {1e3 * seconds:.1f} ms, {size / seconds:,.0f} tokens/s")
     print(f"{rate / 1e9:.0f} of {bare / 1e9:.0f} billion operations a second: {rate / bare:.0%}")
+    if folder != locate("fast"):
+        print(f"{share_of_fast(graph, inputs):.0%} of the tokens a second of fast")
 
 
 if __name__ == "__main__":
